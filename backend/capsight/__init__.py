@@ -1,0 +1,1 @@
+"""Capsight: an object detector from captions and a few boxes."""

@@ -1,0 +1,1 @@
+"""What a round's results say about the data."""

@@ -1,0 +1,1 @@
+"""Boxes, detections, annotations and errors. NumPy only."""

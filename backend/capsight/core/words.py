@@ -1,0 +1,38 @@
+"""Closed sets of words that the store, the methods and the API share."""
+
+from enum import StrEnum
+
+CONFIDENT = 0.5
+"""The calibrated confidence from which a detection counts when it is compared with captions."""
+
+
+class Split(StrEnum):
+    """What an image was imported as."""
+
+    TRAIN = "train"
+    TEST = "test"
+
+
+class Share(StrEnum):
+    """What one round used an image for."""
+
+    TRAIN = "train"
+    VALIDATION = "validation"
+    TEST = "test"
+    EXCLUDED = "excluded"
+    """A copy or near copy of a held-out image."""
+
+
+class MismatchKind(StrEnum):
+    NOT_DETECTED = "not_detected"
+    """In the captions, not detected."""
+    NOT_CAPTIONED = "not_captioned"
+    """Detected, not in the captions."""
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"

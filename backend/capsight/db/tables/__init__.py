@@ -1,0 +1,36 @@
+"""Every table."""
+
+from capsight.db.tables.base import Base
+from capsight.db.tables.data import (
+    AnnotationFile,
+    Caption,
+    CheckedImage,
+    Folder,
+    GoldBox,
+    Image,
+    Label,
+    Project,
+)
+from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
+from capsight.db.tables.team import Decision, Job, Token, User
+
+__all__ = [
+    "AnnotationFile",
+    "Base",
+    "Caption",
+    "CheckedImage",
+    "Decision",
+    "Detection",
+    "ExtractedLabel",
+    "Folder",
+    "GoldBox",
+    "Image",
+    "Job",
+    "Label",
+    "Mismatch",
+    "Project",
+    "Round",
+    "RoundImage",
+    "Token",
+    "User",
+]

@@ -1,0 +1,1 @@
+"""Sample data sets, written as ordinary image folders and COCO files."""

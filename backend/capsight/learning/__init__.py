@@ -1,0 +1,1 @@
+"""All PyTorch: backbone, detector, losses, label extractor and crop scorers."""

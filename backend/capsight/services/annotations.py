@@ -1,0 +1,94 @@
+"""Reading what people have said about images: captions, boxes and decisions."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session, aliased
+
+from capsight.core.annotations import Act, Annotation, DecisionKind, LabelledBox, resolve
+from capsight.db.tables import (
+    AnnotationFile,
+    Caption,
+    CheckedImage,
+    Decision,
+    GoldBox,
+    Image,
+    Project,
+)
+
+
+def load_captions(
+    session: Session, project: Project, image_ids: Collection[int] | None = None
+) -> dict[int, list[str]]:
+    """By image id, for the images that have any. A text that two files give counts once."""
+    query = select(Caption.image_id, Caption.text).join(Image).where(_among(project, image_ids))
+    captions: dict[int, dict[str, None]] = defaultdict(dict)
+    for image_id, text in session.execute(query.order_by(Caption.id)):
+        captions[image_id][text] = None
+    return {image_id: list(texts) for image_id, texts in captions.items()}
+
+
+def load_annotations(
+    session: Session, project: Project, image_ids: Collection[int] | None = None
+) -> dict[int, Annotation]:
+    """By image id, for the images that have boxes or decisions, or that were checked.
+
+    Where several box files cover one image and label, the one imported last counts.
+    """
+    among = _among(project, image_ids)
+    files = select(AnnotationFile.id, AnnotationFile.label_ids).filter_by(project_id=project.id)
+    looked_for = {file_id: frozenset(labels) for file_id, labels in session.execute(files)}
+
+    files_of: dict[int, list[int]] = defaultdict(list)
+    checked = select(CheckedImage.image_id, CheckedImage.file_id).join(Image).where(among)
+    for image_id, file_id in session.execute(checked):
+        files_of[image_id].append(file_id)
+
+    boxes: dict[int, list[LabelledBox]] = defaultdict(list)
+    for gold in session.scalars(select(GoldBox).join(Image).where(among).order_by(GoldBox.id)):
+        later = (other for other in files_of[gold.image_id] if other > gold.file_id)
+        if not any(gold.label_id in looked_for[other] for other in later):
+            boxes[gold.image_id].append(LabelledBox(gold.label_id, gold.box, gold.crowd))
+
+    acts: dict[int, list[Act]] = defaultdict(list)
+    decisions = select(Decision).join(Image).where(among, in_force()).order_by(Decision.id)
+    for decision in session.scalars(decisions):
+        acts[decision.image_id].append(act_of(decision))
+
+    return {
+        image_id: resolve(
+            boxes[image_id],
+            frozenset[int]().union(*(looked_for[file_id] for file_id in files_of[image_id])),
+            acts[image_id],
+        )
+        for image_id in sorted(files_of.keys() | acts.keys())
+    }
+
+
+def in_force() -> ColumnElement[bool]:
+    """The condition that a decision is no undo, and was not undone."""
+    undo = aliased(Decision)
+    undone = select(undo.id).where(undo.undoes_id == Decision.id).exists()
+    return (Decision.kind != DecisionKind.UNDO) & ~undone
+
+
+def act_of(decision: Decision) -> Act:
+    return Act(
+        decision.kind,
+        _labelled(decision.before_label_id, decision.before_box),
+        _labelled(decision.after_label_id, decision.after_box),
+        frozenset(decision.label_ids),
+    )
+
+
+def _labelled(label_id: int | None, box: list[float] | None) -> LabelledBox | None:
+    if label_id is None or box is None:
+        return None
+    x0, y0, x1, y1 = box
+    return LabelledBox(label_id, (x0, y0, x1, y1))
+
+
+def _among(project: Project, image_ids: Collection[int] | None) -> ColumnElement[bool]:
+    in_project = Image.project_id == project.id
+    return in_project if image_ids is None else in_project & Image.id.in_(image_ids)

@@ -1,0 +1,1 @@
+"""Job bodies and the runner that calls them."""
