@@ -1,0 +1,1 @@
+"""Each route parses its request, calls a service and returns a typed schema."""

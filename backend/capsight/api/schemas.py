@@ -1,0 +1,71 @@
+"""Request bodies, and the answers that only HTTP has. The rest are in `capsight.services.views`."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from capsight.core.annotations import Act, DecisionKind, LabelledBox
+from capsight.services.views import ImageDetail, View
+
+LARGEST_ID = 2**31 - 1
+Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+
+
+class Health(View):
+    status: Literal["ok"]
+
+
+class Problem(View):
+    detail: str
+    """The cause and the remedy, worded for the user."""
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class BoxIn(Body):
+    label_id: Id
+    box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
+    """x0, y0, x1, y1 in pixels, inside the upright image."""
+
+    def labelled(self) -> LabelledBox:
+        return LabelledBox(self.label_id, self.box)
+
+
+class DecisionIn(Body):
+    """One decision. Its kind says which other fields it has.
+
+    - confirm, add: `after`
+    - relabel, adjust: `before` and `after`, of a person's box or a detection
+    - reject: `before`
+    - present, absent: one of `label_ids`
+    - complete: `label_ids` as the person saw them, or none for all of the project's
+    - undo: `undoes`
+    """
+
+    key: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
+    """Chosen by the client, such as a UUID. A request that is sent again counts once."""
+    image_id: Id
+    kind: DecisionKind
+    before: BoxIn | None = None
+    after: BoxIn | None = None
+    label_ids: list[Id] | None = None
+    undoes: Id | None = None
+    """The id of the decision to take back. To redo one, send it again under a new key."""
+    revision: Id | None = None
+    """The image's `revision` as last received. It stops two tabs from adding one object twice."""
+
+    def act(self) -> Act:
+        return Act(
+            self.kind,
+            self.before.labelled() if self.before else None,
+            self.after.labelled() if self.after else None,
+            frozenset(self.label_ids or ()),
+        )
+
+
+class DecisionSaved(View):
+    id: int
+    image: ImageDetail
+    """The image as it is now."""
