@@ -1,13 +1,24 @@
 """The application factory."""
 
-from fastapi import APIRouter, FastAPI
+import threading
+from pathlib import Path
 
-from capsight.api.routes import images, jobs, projects
-from capsight.api.schemas import Health, Problem
+from fastapi import Depends, FastAPI
+from fastapi.responses import PlainTextResponse
 
+from capsight.api.dependencies import signed_in_user
+from capsight.api.errors import explain_errors
+from capsight.api.guard import LARGEST_BODY, Guard
+from capsight.api.routes import entrance, images, jobs, projects
+from capsight.api.schemas import Problem
+from capsight.api.site import Site
+from capsight.services.home import Home
 
-def health() -> Health:
-    return Health(status="ok")
+STATIC = Path(__file__).parent / "static"
+NO_FRONT_END = (
+    "This copy of Capsight was installed without its browser app, so only the API works. "
+    "Install it again with HATCH_BUILD_NO_HOOKS unset."
+)
 
 
 def create_api() -> FastAPI:
@@ -15,12 +26,29 @@ def create_api() -> FastAPI:
     app = FastAPI(
         title="Capsight",
         openapi_url=None,
+        max_body_size=LARGEST_BODY,
+        redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
     )
-    app.get("/api/health")(health)
-    signed_in = APIRouter(prefix="/api")
+    app.include_router(entrance.router)
     for router in (projects.router, images.router, jobs.router):
-        signed_in.include_router(router)
-    app.include_router(signed_in)
+        app.include_router(router, prefix="/api", dependencies=[Depends(signed_in_user)])
     return app
+
+
+def create_app(home: Home, site: Site, static: Path = STATIC) -> FastAPI:
+    """Setting the event `app.state.closing` ends every open stream."""
+    app = create_api()
+    app.state.home, app.state.site, app.state.closing = home, site, threading.Event()
+    explain_errors(app)
+    app.add_middleware(Guard, site=site)
+    if has_front_end(static):
+        app.frontend("/", directory=static, fallback=None)
+    else:
+        app.add_route("/", lambda request: PlainTextResponse(NO_FRONT_END, 503))
+    return app
+
+
+def has_front_end(static: Path = STATIC) -> bool:
+    return (static / "index.html").is_file()

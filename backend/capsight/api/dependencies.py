@@ -1,10 +1,14 @@
-"""What routes are given."""
+"""What routes are given: the home, and the user who asks."""
 
+import hashlib
+import os
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, HTTPException, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from capsight.api.schemas import LARGEST_ID
+from capsight.services import access
 from capsight.services.home import Home
 
 
@@ -15,3 +19,27 @@ async def _home(request: Request) -> Home:
 
 OpenHome = Annotated[Home, Depends(_home)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+
+
+def cookie_name(home: Home) -> str:
+    """Browsers share cookies between a host's ports, so each home names its own."""
+    return f"capsight-{hashlib.sha256(os.fsencode(home.path)).hexdigest()[:12]}"
+
+
+def signed_in_user(
+    request: Request,
+    home: OpenHome,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> int:
+    secret = bearer.credentials if bearer else request.cookies.get(cookie_name(home))
+    user_id = access.identify(home, secret) if secret else None
+    if user_id is None:
+        raise HTTPException(
+            401,
+            "You are not signed in. Open the link that `capsight serve` printed.",
+            {"WWW-Authenticate": "Bearer"},
+        )
+    return user_id
+
+
+UserId = Annotated[int, Depends(signed_in_user)]

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field
 
 from capsight.core.annotations import Act, DecisionKind, LabelledBox
 from capsight.services.views import ImageDetail, View
 
 LARGEST_ID = 2**31 - 1
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+Pixel = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
 
 
 class Health(View):
@@ -26,7 +27,7 @@ class Body(BaseModel):
 
 class BoxIn(Body):
     label_id: Id
-    box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
+    box: tuple[Pixel, Pixel, Pixel, Pixel]
     """x0, y0, x1, y1 in pixels, inside the upright image."""
 
     def labelled(self) -> LabelledBox:
@@ -54,7 +55,7 @@ class DecisionIn(Body):
     undoes: Id | None = None
     """The id of the decision to take back. To redo one, send it again under a new key."""
     revision: Id | None = None
-    """The image's `revision` as last received. It stops two tabs from adding one object twice."""
+    """The image's `revision` as last received. With it, a clash with unseen work is refused."""
 
     def act(self) -> Act:
         return Act(

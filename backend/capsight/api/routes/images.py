@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from capsight.api.dependencies import OpenHome, PathId
+from capsight.api.dependencies import OpenHome, PathId, UserId
 from capsight.api.schemas import LARGEST_ID, DecisionIn, DecisionSaved
 from capsight.core.words import MismatchKind
+from capsight.services import decisions, pictures, queue, review
 from capsight.services.views import ImageDetail, ImagePage, Show
 
 JPEG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {}}}}
@@ -29,27 +30,39 @@ def list_images(
     `label` (an id) keeps the images that have it in a box, a confident detection or the captions.
     `kind` keeps those with an open mismatch of that kind. Settling a mismatch moves its image back.
     """
-    raise NotImplementedError
+    return queue.review_queue(home, project, queue.Filters(label, kind, show), offset, limit)
 
 
 @router.get("/images/{image_id}")
 def get_image(home: OpenHome, project: str, image_id: PathId) -> ImageDetail:
-    raise NotImplementedError
+    return review.image_detail(home, project, image_id)
 
 
 @router.get("/images/{image_id}/picture", response_class=Response, responses=JPEG)
-def get_picture(home: OpenHome, project: str, image_id: PathId) -> Response:
-    """Upright. Use the image's `picture_url`, which changes with the file."""
-    raise NotImplementedError
+def get_picture(request: Request, home: OpenHome, project: str, image_id: PathId) -> Response:
+    """Upright, at most 4,096 pixels a side. Use the image's `picture_url`."""
+    return _jpeg(request, pictures.picture(home, project, image_id))
 
 
 @router.get("/images/{image_id}/thumbnail", response_class=Response, responses=JPEG)
-def get_thumbnail(home: OpenHome, project: str, image_id: PathId) -> Response:
+def get_thumbnail(request: Request, home: OpenHome, project: str, image_id: PathId) -> Response:
     """Upright, at most 480 pixels a side. Use the image's `thumbnail_url`."""
-    raise NotImplementedError
+    return _jpeg(request, pictures.thumbnail(home, project, image_id))
 
 
 @router.post("/decisions")
-def decide(home: OpenHome, project: str, decision: DecisionIn) -> DecisionSaved:
+def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -> DecisionSaved:
     """409 if other work on the image clashes with it: nothing is saved, so reload the image."""
-    raise NotImplementedError
+    submission = decisions.Submission(
+        decision.key, decision.image_id, decision.act(), decision.undoes, decision.revision
+    )
+    decision_id, image = decisions.decide(home, project, author, submission)
+    return DecisionSaved(id=decision_id, image=image)
+
+
+def _jpeg(request: Request, content: bytes) -> Response:
+    # `v` comes from the file's digest. Without it, the address may later mean other pixels.
+    lifetime = "max-age=604800, immutable" if "v" in request.query_params else "no-cache"
+    return Response(
+        content, headers={"Cache-Control": f"private, {lifetime}"}, media_type="image/jpeg"
+    )

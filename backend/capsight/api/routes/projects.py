@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
 from capsight.api.dependencies import OpenHome
+from capsight.services import overview
 from capsight.services.views import ProjectListing, ProjectSummary, RoundView
 
 POLL_SECONDS = 0.4
@@ -18,21 +19,36 @@ router = APIRouter(prefix="/projects")
 
 @router.get("")
 def list_projects(home: OpenHome) -> list[ProjectListing]:
-    raise NotImplementedError
+    return overview.list_projects(home)
 
 
 @router.get("/{project}")
 def get_project(home: OpenHome, project: str) -> ProjectSummary:
-    raise NotImplementedError
+    return overview.ProjectWatch(home, project).summary()
 
 
 @router.get("/{project}/rounds")
 def list_rounds(home: OpenHome, project: str) -> list[RoundView]:
     """Oldest first."""
-    raise NotImplementedError
+    return overview.list_rounds(home, project)
+
+
+def _watch(home: OpenHome, project: str) -> overview.ProjectWatch:
+    watch = overview.ProjectWatch(home, project)
+    watch.summary()  # An unknown project is refused while the answer can still have a status.
+    return watch
 
 
 @router.get("/{project}/events", response_class=EventSourceResponse)
-async def watch_project(home: OpenHome, project: str) -> AsyncIterator[ProjectSummary]:
+async def watch_project(
+    request: Request, watch: Annotated[overview.ProjectWatch, Depends(_watch)]
+) -> AsyncIterator[ProjectSummary]:
     """Unnamed events: the project's summary at once, and again whenever it changes."""
-    yield get_project(home, project)
+    sent = None
+    while True:
+        if (summary := await run_in_threadpool(watch.summary)) != sent:
+            yield summary
+            sent = summary
+        await asyncio.sleep(POLL_SECONDS)
+        if request.app.state.closing.is_set():
+            return

@@ -37,7 +37,7 @@ class Decision(Base):
     __table_args__ = (UniqueConstraint("project_id", "key"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    project_id: Mapped[int] = owned_by("projects", index=False)
+    project_id: Mapped[int] = owned_by("projects")
     key: Mapped[str]
     """Chosen by the client, so that a request which is sent again counts once."""
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
@@ -61,6 +61,8 @@ class Job(Base):
     kind: Mapped[str]
     arguments: Mapped[dict[str, Any]] = mapped_column(default=dict)
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED, index=True)
+    worker: Mapped[str | None]
+    """Who holds it, while it is running."""
     attempts: Mapped[int] = mapped_column(default=0)
     cancel_requested: Mapped[bool] = mapped_column(default=False)
     stage: Mapped[str] = mapped_column(default="")

@@ -75,6 +75,7 @@ def upgrade() -> None:
             ),
             nullable=False,
         ),
+        sa.Column("worker", sa.String(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("cancel_requested", sa.Boolean(), nullable=False),
         sa.Column("stage", sa.String(), nullable=False),
@@ -255,6 +256,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_decisions_image_id"), "decisions", ["image_id"], unique=False)
+    op.create_index(op.f("ix_decisions_project_id"), "decisions", ["project_id"], unique=False)
     op.create_table(
         "detections",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,38 @@
+"""Where errors become HTTP. Every one is answered as `{"detail": "message"}`."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from capsight.core.errors import (
+    CapsightError,
+    ConflictError,
+    InputError,
+    NotFoundError,
+    StorageError,
+)
+
+STATUS = {NotFoundError: 404, ConflictError: 409, InputError: 422, StorageError: 507}
+
+
+def problem(status: int, message: str) -> JSONResponse:
+    return JSONResponse({"detail": message}, status)
+
+
+def explain_errors(app: FastAPI) -> None:
+    @app.exception_handler(CapsightError)
+    async def domain_error(request: Request, error: CapsightError) -> JSONResponse:
+        status = next((code for kind, code in STATUS.items() if isinstance(error, kind)), 500)
+        return problem(status, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:
+        faults = (
+            f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}"
+            for fault in error.errors()[:5]
+        )
+        return problem(422, f"The request is not valid. {'; '.join(faults)}.")
+
+    @app.exception_handler(Exception)
+    async def bug(request: Request, error: Exception) -> JSONResponse:
+        return problem(500, "Capsight hit a bug. The terminal that runs it has the details.")

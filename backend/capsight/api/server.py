@@ -1,0 +1,61 @@
+"""Listening on a port, and serving until a signal says to stop."""
+
+import errno
+import socket
+import ssl
+from collections.abc import Callable
+
+import uvicorn
+from fastapi import FastAPI
+
+from capsight.api.site import Site
+from capsight.core.errors import InputError
+
+
+def listen(site: Site) -> socket.socket:
+    """Take the port before anything else starts, so that a taken one changes nothing."""
+    family = socket.AF_INET6 if ":" in site.host else socket.AF_INET
+    try:
+        listener = socket.create_server((site.host, site.port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {site.port} is in use, perhaps by another Capsight. "
+                "Stop that program, or choose another port with --port."
+            ) from error
+        raise InputError(
+            f"Cannot listen on {site.host}, port {site.port}: {error.strerror}. "
+            "Check --host and --port."
+        ) from error
+    # Connections inherit this. Without it, each answer's body waits some 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, site: Site) -> None:
+        config = uvicorn.Config(
+            app,
+            ssl_certfile=site.certificate,
+            ssl_keyfile=site.key,
+            access_log=False,  # It would record the sign-in link.
+            log_level="warning",
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
+            lifespan="off",
+            timeout_graceful_shutdown=5,
+        )
+        try:
+            config.load()
+        except (ssl.SSLError, OSError) as error:
+            raise InputError(
+                f"Cannot use the certificate {site.certificate}: {error.strerror}. "
+                "--certificate and --key must be PEM files that belong together."
+            ) from error
+        super().__init__(config)
+        self._end_streams: Callable[[], None] = app.state.closing.set
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._end_streams()
+        await super().shutdown(sockets)

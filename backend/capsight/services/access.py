@@ -1,0 +1,77 @@
+"""Who a request comes from. Secrets are random, and only their hashes are stored."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from capsight.db.tables import Token, User
+from capsight.db.tables.base import now
+from capsight.services.home import Home
+
+OWNER = "owner"
+
+
+class Purpose(StrEnum):
+    LINK = "link"
+    """Printed by `serve`, for signing in and for scripts. The next one replaces it."""
+    LAUNCH = "launch"
+    """Given to the browser as an argument, which other users can list. So it works only once."""
+    SESSION = "session"
+
+
+LIFETIME = {
+    Purpose.LINK: timedelta(days=30),
+    Purpose.LAUNCH: timedelta(minutes=5),
+    Purpose.SESSION: timedelta(days=30),
+}
+
+
+def invite_owner(home: Home, purpose: Purpose = Purpose.LINK) -> str:
+    """A secret that signs the owner in, and replaces the last. The first call makes the owner."""
+    with home.db.write() as session:
+        owner = session.scalar(select(User).filter_by(name=OWNER))
+        if owner is None:
+            owner = User(name=OWNER)
+            session.add(owner)
+            session.flush()
+        replaced = (Token.user_id == owner.id) & (Token.purpose == purpose)
+        session.execute(delete(Token).where(replaced | (Token.expires_at <= now())))
+        return _issue(session, owner.id, purpose)
+
+
+def sign_in(home: Home, secret: str) -> str | None:
+    """Trade a link's secret for a new session's, if the link is good."""
+    with home.db.write() as session:
+        link = _find(session, secret, Purpose.LINK, Purpose.LAUNCH)
+        if link is None:
+            return None
+        if link.purpose == Purpose.LAUNCH:
+            session.delete(link)
+        return _issue(session, link.user_id, Purpose.SESSION)
+
+
+def identify(home: Home, secret: str) -> int | None:
+    """The id of the user whose session or link this is."""
+    with home.db.read() as session:
+        token = _find(session, secret, Purpose.SESSION, Purpose.LINK)
+        return token.user_id if token else None
+
+
+def _issue(session: Session, user_id: int, purpose: Purpose) -> str:
+    secret = secrets.token_hex(24)
+    expiry = now() + LIFETIME[purpose]
+    session.add(Token(digest=_digest(secret), user_id=user_id, purpose=purpose, expires_at=expiry))
+    return secret
+
+
+def _find(session: Session, secret: str, *purposes: Purpose) -> Token | None:
+    token = session.get(Token, _digest(secret))
+    return token if token and token.purpose in purposes and token.expires_at > now() else None
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,133 @@
+"""Which images can be reviewed, and which of a round's mismatches are still open."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import BigInteger, ColumnElement, bindparam, cast, false, func, select, union
+from sqlalchemy.orm import Session
+
+from capsight.core.boxes import Box
+from capsight.core.settling import is_settled
+from capsight.core.words import CONFIDENT, Share, Split
+from capsight.db.tables import (
+    AnnotationFile,
+    CheckedImage,
+    Decision,
+    Detection,
+    Image,
+    Mismatch,
+    Project,
+    Round,
+    RoundImage,
+)
+from capsight.services.annotations import load_annotations
+
+PAIRS_A_QUERY = 2000
+PAIR_BASE = 2**31
+
+Pair = tuple[int, int]
+"""The ids of an image and a label."""
+
+
+@dataclass(frozen=True)
+class _Known:
+    basis: Hashable
+    last_decision_id: int
+    settled: frozenset[Pair]
+
+
+# By database and project. With it, a request costs the decisions made since the last request, and
+# not all those made since the round. It is derived from the log, so nothing stored can go stale.
+_known: WeakKeyDictionary[object, dict[int, _Known]] = WeakKeyDictionary()
+
+
+def reviewable(project: Project, round_: Round | None) -> ColumnElement[bool]:
+    """The condition that an image is the project's, and no test image or copy of one."""
+    training = (Image.project_id == project.id) & (Image.split == Split.TRAIN)
+    if round_ is None:
+        return training
+    held_out = select(RoundImage.image_id).where(
+        RoundImage.round_id == round_.id,
+        RoundImage.image_id == Image.id,
+        RoundImage.share.in_([Share.TEST, Share.EXCLUDED]),
+    )
+    return training & ~held_out.exists()
+
+
+def still_open(session: Session, project: Project, round_: Round | None) -> ColumnElement[bool]:
+    """The condition that a mismatch is this round's, and that nobody has settled it."""
+    if round_ is None:
+        return false()
+    in_round = Mismatch.round_id == round_.id
+    settled = settled_pairs(session, project, round_)
+    if not settled:
+        return in_round
+    # One number for each pair, written into the statement: a database takes only so many
+    # parameters, and SQLite searches a list of numbers faster than a list of pairs.
+    numbers = [image_id * PAIR_BASE + label_id for image_id, label_id in settled]
+    listed = bindparam(None, numbers, BigInteger, expanding=True, literal_execute=True)
+    number = cast(Mismatch.image_id, BigInteger) * PAIR_BASE + Mismatch.label_id
+    return in_round & number.not_in(listed)
+
+
+def settled_pairs(session: Session, project: Project, round_: Round) -> frozenset[Pair]:
+    """The round's mismatches that decisions, or boxes imported since, have settled."""
+    basis = (round_.id, round_.created_at, imports_stamp(session, project))
+    last = last_decision_id(session, project)
+    projects = _known.setdefault(session.get_bind().engine.pool, {})
+    known = projects.get(project.id)
+    decided = select(Decision.image_id).where(Decision.project_id == project.id)
+    if known and known.basis == basis and known.last_decision_id <= last:
+        kept = known.settled
+        changed = decided.where(Decision.id > known.last_decision_id).subquery()
+    else:
+        kept = frozenset()
+        changed = union(decided, select(CheckedImage.image_id)).subquery()
+    rows = select(Mismatch.image_id, Mismatch.label_id).where(
+        Mismatch.round_id == round_.id, Mismatch.image_id.in_(select(changed))
+    )
+    doubtful = [(image_id, label_id) for image_id, label_id in session.execute(rows)]
+    settled = kept.difference(doubtful).union(
+        *(
+            _settled_among(session, project, round_, doubtful[start : start + PAIRS_A_QUERY])
+            for start in range(0, len(doubtful), PAIRS_A_QUERY)
+        )
+    )
+    projects[project.id] = _Known(basis, last, settled)
+    return settled
+
+
+def last_decision_id(session: Session, project: Project) -> int:
+    return session.scalar(select(func.max(Decision.id)).filter_by(project_id=project.id)) or 0
+
+
+def imports_stamp(session: Session, project: Project) -> Hashable:
+    """A value that changes with every import that adds images, captions or boxes."""
+    files = select(
+        func.count(), func.max(AnnotationFile.id), func.max(AnnotationFile.imported_at)
+    ).filter_by(project_id=project.id)
+    newest_image = session.scalar(select(func.max(Image.id)).filter_by(project_id=project.id))
+    return (*session.execute(files).one(), newest_image)
+
+
+def _settled_among(
+    session: Session, project: Project, round_: Round, pairs: Collection[Pair]
+) -> set[Pair]:
+    annotations = load_annotations(session, project, {image_id for image_id, _ in pairs})
+    confident: dict[Pair, list[Box]] = defaultdict(list)
+    for found in session.scalars(
+        select(Detection).where(
+            Detection.image_id.in_(annotations),
+            Detection.round_id == round_.id,
+            Detection.confidence >= CONFIDENT,
+        )
+    ):
+        confident[found.image_id, found.label_id].append(found.box)
+    return {
+        (image_id, label_id)
+        for image_id, label_id in pairs
+        if image_id in annotations
+        and is_settled(annotations[image_id], label_id, confident[image_id, label_id])
+    }

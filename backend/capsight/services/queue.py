@@ -1,0 +1,122 @@
+"""The review queue: images with the worst open mismatches first, then the others."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, func, select, union_all
+from sqlalchemy.orm import Session
+
+from capsight.core.annotations import DecisionKind
+from capsight.core.words import CONFIDENT, MismatchKind
+from capsight.db.tables import (
+    CheckedImage,
+    Decision,
+    Detection,
+    ExtractedLabel,
+    GoldBox,
+    Image,
+    Mismatch,
+    Project,
+    Round,
+)
+from capsight.services.annotations import in_force
+from capsight.services.home import Home
+from capsight.services.mismatches import reviewable, still_open
+from capsight.services.projects import current_round, find_project
+from capsight.services.review import Findings, load_findings
+from capsight.services.views import ImageCard, ImagePage, Show
+
+
+@dataclass(frozen=True)
+class Filters:
+    label: int | None = None
+    kind: MismatchKind | None = None
+    show: Show = Show.ALL
+
+
+def review_queue(
+    home: Home, project_name: str, filters: Filters, offset: int, limit: int
+) -> ImagePage:
+    """Images rank by the summed severity of their open mismatches that pass the filters."""
+    with home.db.read() as session:
+        project = find_project(session, project_name)
+        round_ = current_round(session, project)
+        total, ids = _rank(session, project, round_, filters, offset, limit)
+        images = session.scalars(select(Image).where(Image.id.in_(ids)))
+        in_order = sorted(images, key=lambda image: ids.index(image.id))
+        findings = load_findings(session, project, round_, in_order)
+        return ImagePage(total=total, items=[_card(each, filters.label) for each in findings])
+
+
+def is_gold() -> ColumnElement[bool]:
+    """The condition that a box file lists an image, or that a person marked it complete."""
+    marked = select(Decision.image_id).where(Decision.kind == DecisionKind.COMPLETE, in_force())
+    return Image.id.in_(union_all(select(CheckedImage.image_id), marked))
+
+
+def _rank(
+    session: Session,
+    project: Project,
+    round_: Round | None,
+    filters: Filters,
+    offset: int,
+    limit: int,
+) -> tuple[int, list[int]]:
+    """How many images pass, and the ids on the page."""
+    shown = reviewable(project, round_)
+    if filters.show is Show.GOLD:
+        shown &= is_gold()
+    elif filters.show is Show.DECIDED:
+        shown &= Image.id.in_(select(Decision.image_id).where(in_force()))
+    mismatched = select(Mismatch.image_id).where(still_open(session, project, round_))
+    if filters.label is not None:
+        mismatched = mismatched.where(Mismatch.label_id == filters.label)
+    if filters.kind is not None:
+        mismatched = mismatched.where(Mismatch.kind == filters.kind)
+
+    worst = mismatched.join(Image).where(shown).group_by(Mismatch.image_id)
+    by_severity = worst.order_by(func.sum(Mismatch.severity).desc(), Mismatch.image_id)
+    ids = list(session.scalars(by_severity.offset(offset).limit(limit)))
+    count_worst = select(func.count()).select_from(worst.subquery())
+    if filters.kind is not None or filters.show is Show.MISMATCHED:
+        return session.execute(count_worst).scalar_one(), ids
+
+    if filters.label is not None:
+        shown &= _has_label(round_, filters.label)
+    if len(ids) < limit:
+        passed = 0 if ids else offset - session.execute(count_worst).scalar_one()
+        others = select(Image.id).where(shown, Image.id.not_in(mismatched)).order_by(Image.id)
+        ids += session.scalars(others.offset(passed).limit(limit - len(ids)))
+    return session.execute(select(func.count(Image.id)).where(shown)).scalar_one(), ids
+
+
+def _has_label(round_: Round | None, label: int) -> ColumnElement[bool]:
+    sources = [
+        select(GoldBox.image_id).filter_by(label_id=label),
+        select(Decision.image_id).filter_by(after_label_id=label).where(in_force()),
+    ]
+    if round_ is not None:
+        found = {"round_id": round_.id, "label_id": label}
+        sources += [
+            select(ExtractedLabel.image_id).filter_by(**found),
+            select(Mismatch.image_id).filter_by(**found),
+            select(Detection.image_id).filter_by(**found).where(Detection.confidence >= CONFIDENT),
+        ]
+    return Image.id.in_(union_all(*sources))
+
+
+def _card(findings: Findings, label: int | None) -> ImageCard:
+    unsettled = [mismatch for mismatch in findings.mismatches if not mismatch.settled]
+    labels = {mismatch.label_id for mismatch in unsettled} if label is None else {label}
+    relevant = [found for found in findings.detections if not labels or found.label_id in labels]
+    detections = findings.unanswered([found for found in relevant if found.confidence >= CONFIDENT])
+    for mismatch in unsettled:
+        if mismatch.kind is MismatchKind.NOT_DETECTED:
+            guesses = [found for found in relevant if found.label_id == mismatch.label_id]
+            detections += findings.unanswered(guesses)[:1]
+    return ImageCard(
+        **findings.heading(),
+        caption=next(iter(findings.captions), None),
+        mismatches=unsettled,
+        boxes=[box for box in findings.boxes() if not labels or box.label_id in labels],
+        detections=detections,
+    )
