@@ -29,6 +29,8 @@ class Label(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = owned_by("projects", index=False)
     name: Mapped[str]
+    declared: Mapped[bool] = mapped_column(default=False)
+    """Somebody asked for it by name, so it stays even when no file lists it."""
 
 
 class Folder(Base):
@@ -54,14 +56,16 @@ class Image(Base):
     split: Mapped[Split]
     width: Mapped[int]
     height: Mapped[int]
+    orientation: Mapped[int] = mapped_column(default=1)
+    """The file's EXIF orientation, from 1 to 8. Width and height are those after it."""
     digest: Mapped[str]
     """SHA-256 of the file, in hexadecimal. Caches are keyed by it."""
     fingerprint: Mapped[bytes]
-    """A perceptual hash, which near-duplicates nearly share."""
+    """What `capsight.core.duplicates` compares."""
     file_size: Mapped[int] = mapped_column(BigInteger)
     modified_ns: Mapped[int] = mapped_column(BigInteger)
     pixels_changed: Mapped[bool] = mapped_column(default=False)
-    """The file changed after its boxes were drawn."""
+    """The file changed after it was imported, and no box file has given it new boxes since."""
 
 
 class AnnotationFile(Base):
@@ -95,6 +99,8 @@ class CheckedImage(Base):
 
     image_id: Mapped[int] = owned_by("images", primary_key=True, index=False)
     file_id: Mapped[int] = owned_by("annotation_files", primary_key=True)
+    unfinished_label_ids: Mapped[list[int]] = mapped_column(default=list)
+    """The exceptions: labels of which an object here may have no box, as when one was broken."""
 
 
 class GoldBox(Corners, Base):

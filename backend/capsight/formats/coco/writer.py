@@ -1,4 +1,4 @@
-"""Writing COCO files. Images, categories and annotations are numbered from 1, in the given order."""
+"""Writing COCO files. Images, categories and annotations are numbered from 1, in order."""
 
 import json
 from collections.abc import Sequence

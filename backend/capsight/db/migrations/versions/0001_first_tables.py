@@ -97,6 +97,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("declared", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_labels_project_id"), ondelete="CASCADE"
         ),
@@ -129,6 +130,7 @@ def upgrade() -> None:
         ),
         sa.Column("width", sa.Integer(), nullable=False),
         sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("orientation", sa.Integer(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
         sa.Column("file_size", sa.BigInteger(), nullable=False),
@@ -189,6 +191,7 @@ def upgrade() -> None:
         "checked_images",
         sa.Column("image_id", sa.Integer(), nullable=False),
         sa.Column("file_id", sa.Integer(), nullable=False),
+        sa.Column("unfinished_label_ids", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["file_id"],
             ["annotation_files.id"],

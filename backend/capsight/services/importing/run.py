@@ -1,0 +1,219 @@
+"""The import itself: images first, then each file of captions or boxes in one transaction."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import delete, exists, select, update
+
+from capsight.core.errors import InputError
+from capsight.core.progress import Progress, silent, tracked
+from capsight.core.words import Split
+from capsight.db.tables import AnnotationFile, Caption, CheckedImage, Image, Project
+from capsight.formats.listing import Notes
+from capsight.services.home import Home
+from capsight.services.importing.images import StoredImages, store_images
+from capsight.services.importing.labels import ensure_labels, spellings, tidy_labels
+from capsight.services.importing.listings import store_listing
+from capsight.services.importing.matching import Matcher
+from capsight.services.importing.report import FileReport, ImportReport, listed_notes
+from capsight.services.importing.sources import (
+    SKIPPED,
+    ListingFile,
+    Sources,
+    gather,
+    located,
+    read_listing,
+)
+from capsight.services.info import leaked_images
+from capsight.services.projects import images_of, labels_of
+
+PROJECT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+def import_paths(
+    home: Home,
+    project: str,
+    paths: Sequence[Path],
+    *,
+    split: Split | None = None,
+    labels: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> ImportReport:
+    """Import any mix of images, folders and COCO files, making the project if need be.
+
+    `split` is for the given images or, if there are none, for those that the given files list.
+    Without it, new images are for training and known ones stay where they are. `labels` are
+    added to the project, and are the only categories that are taken from the given box files.
+
+    Raises, with nothing changed, if a path does not exist or if nothing can be imported.
+    """
+    if not PROJECT_NAME.fullmatch(project):
+        raise InputError(
+            f'"{project}" cannot name a project. The name comes before the paths. It has up to 64 '
+            "letters (a to z), digits, dots, dashes and underscores, and starts with a letter or "
+            "digit."
+        )
+    only = None if labels is None else tidy_labels(labels)
+    notes = Notes()
+    sources = gather(paths, home.path, notes, progress)
+    if not sources.images and not sources.files:
+        raise _nothing_imported(sources, notes)
+
+    with one_at_a_time(home):
+        with home.db.write() as session:
+            row = session.scalar(select(Project).filter_by(name=project))
+            is_new = row is None
+            if row is None:
+                session.add(row := Project(name=project))
+                session.flush()
+            labels_before = {label.id for label in labels_of(session, row)}
+        stored = store_images(home, row, sources.images, split or Split.TRAIN, notes, progress)
+        if not stored.ids and not sources.files:
+            if is_new:
+                with home.db.write() as session:
+                    session.execute(delete(Project).filter_by(id=row.id))
+            raise _nothing_imported(sources, notes)
+
+        files, listed = _store_files(home, row, sources, stored.ids, only, progress)
+        moved = _move(home, row, stored.ids if sources.images else listed, split, notes)
+        with home.db.write() as session:
+            for label in ensure_labels(session, row, only or []).values():
+                label.declared = True
+            added = [new.name for new in labels_of(session, row) if new.id not in labels_before]
+        _note_doubts(home, row, paths, sources, stored, split, only, notes)
+
+    unchanged = len(stored.ids) - len(stored.added) - len(stored.changed)
+    counts = (len(stored.added), len(stored.changed), unchanged, moved)
+    return ImportReport(project, *counts, added, files, listed_notes(notes), sources.refused)
+
+
+@contextmanager
+def one_at_a_time(home: Home) -> Iterator[None]:
+    """Waits for any other import, relinking or removal in this home."""
+    with FileLock(home.path / "import.lock"):
+        yield
+
+
+def _nothing_imported(sources: Sources, notes: Notes) -> InputError:
+    causes = [*sources.refused, *notes.about.get(SKIPPED, [])[:5]]
+    return InputError(
+        "\n".join(causes) or "Give at least one image, folder or COCO file to import."
+    )
+
+
+def _store_files(
+    home: Home,
+    project: Project,
+    sources: Sources,
+    given: Collection[int],
+    only: Sequence[str] | None,
+    progress: Progress,
+) -> tuple[list[FileReport], set[int]]:
+    due = [(file, only) for file in sources.files.values()]
+    if given:
+        due = [*_waiting_files(home, project, sources), *due]
+    if not due:
+        return [], set()
+    with home.db.read() as session:
+        known = images_of(session, project)
+    images = {image.id: image for image, _ in known}
+    matcher = Matcher({image.id: path for image, path in known}, given)
+    reports, listed = [], set()
+    for file, wanted in tracked(due, "Storing captions and boxes", progress):
+        with home.db.write() as session:
+            report, image_ids = store_listing(session, project, file, images, matcher, wanted)
+        listed |= image_ids
+        if report.changed or file.path in sources.files:
+            reports.append(report)
+    return reports, listed
+
+
+def _waiting_files(
+    home: Home, project: Project, sources: Sources
+) -> list[tuple[ListingFile, Sequence[str] | None]]:
+    """Files that were imported before any of their images, with the labels taken from each."""
+    query = select(AnnotationFile).filter_by(project_id=project.id).order_by(AnnotationFile.id)
+    for table in (Caption, CheckedImage):
+        query = query.where(~exists().where(table.file_id == AnnotationFile.id))
+    with home.db.read() as session:
+        records = [r for r in session.scalars(query) if Path(r.path) not in sources.files]
+        names = {label.id: label.name for label in labels_of(session, project)}
+    waiting: list[tuple[ListingFile, Sequence[str] | None]] = []
+    for record in records:
+        with suppress(InputError):  # It has gone or changed since, and this command did not ask.
+            if (file := read_listing(Path(record.path))).digest == record.digest:
+                waiting.append((file, [names[label_id] for label_id in record.label_ids]))
+    return waiting
+
+
+def _move(
+    home: Home, project: Project, ids: Collection[int], split: Split | None, notes: Notes
+) -> int:
+    if split is None:
+        return 0
+    with home.db.write() as session:
+        others = select(Image.id, Image.path).where(
+            Image.project_id == project.id, Image.split != split
+        )
+        moving = {id_: path for id_, path in session.execute(others) if id_ in ids}
+        if moving:
+            session.execute(update(Image), [{"id": id_, "split": split} for id_ in moving])
+    if split is Split.TEST and project.current_round is not None:
+        for path in moving.values():
+            notes.add(
+                "Moved images to test that the current round may have learned from. "
+                "For a fair score, train with --from-scratch",
+                path,
+            )
+    return len(moving)
+
+
+def _note_doubts(
+    home: Home,
+    project: Project,
+    paths: Sequence[Path],
+    sources: Sources,
+    stored: StoredImages,
+    split: Split | None,
+    only: Sequence[str] | None,
+    notes: Notes,
+) -> None:
+    for file in stored.changed:
+        notes.add("Images that changed since their last import. Check any boxes on them", file)
+    for file in stored.added if split is None else []:
+        root = sources.images[file]
+        folders = (root.name, *file.relative_to(root).parts[:-1])
+        if any(re.fullmatch(r"(test|val|valid|validation)\d*", name.lower()) for name in folders):
+            notes.add(
+                "Images in a test or validation folder went to the train split. "
+                "To hold them out, import that folder again with --split test",
+                file,
+            )
+    categories = {name for file in sources.files.values() for name in file.listing.labels}
+    if only and categories:
+        for name in only:
+            if not spellings([name], categories):
+                notes.add(
+                    "Labels that no given box file has as a category. Check the spelling", name
+                )
+    with home.db.read() as session:
+        images = images_of(session, project)
+    for train, test in leaked_images(images):
+        notes.add(
+            "Train images that copy a test image, and stay out of training", f"{train} = {test}"
+        )
+    roots = [located(path) for path in paths if path.expanduser().is_dir()]
+    for image, path in images:
+        if (
+            image.id not in stored.ids
+            and any(map(path.is_relative_to, roots))
+            and not path.exists()
+        ):
+            notes.add(
+                "Imported images that are gone. Put them back, or run `capsight relink` "
+                "or `capsight remove`",
+                path,
+            )
