@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fastapi import Depends, FastAPI
 from fastapi.responses import PlainTextResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from capsight.api.dependencies import signed_in_user
 from capsight.api.errors import explain_errors
@@ -26,7 +27,6 @@ def create_api() -> FastAPI:
     app = FastAPI(
         title="Capsight",
         openapi_url=None,
-        max_body_size=LARGEST_BODY,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
@@ -42,6 +42,7 @@ def create_app(home: Home, site: Site, static: Path = STATIC) -> FastAPI:
     app = create_api()
     app.state.home, app.state.site, app.state.closing = home, site, threading.Event()
     explain_errors(app)
+    app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)  # For bodies sent in chunks.
     app.add_middleware(Guard, site=site)
     if has_front_end(static):
         app.frontend("/", directory=static, fallback=None)

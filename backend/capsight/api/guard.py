@@ -56,5 +56,5 @@ class Guard:
             return problem(403, "Pages of other sites may not use this server.")
         length = headers.get("content-length", "")
         if length.isdecimal() and float(length) > LARGEST_BODY:
-            return problem(413, f"A request's body may have at most {LARGEST_BODY:,} bytes.")
+            return problem(413, f"The request is too large. The limit is {LARGEST_BODY:,} bytes.")
         return None
