@@ -1,0 +1,38 @@
+<!-- @component A box's line inside an SVG, with a dark edge that sets it off from any photograph. -->
+<script lang="ts">
+  import type { Stroke } from '../review/marks';
+  import { type Box, sizeOf } from './geometry';
+
+  interface Props {
+    box: Box;
+    colour: string;
+    stroke: Stroke;
+    thickness?: number;
+  }
+
+  const { box, colour, stroke, thickness = 2 }: Props = $props();
+  const place = $derived({ x: box[0], y: box[1], ...sizeOf(box) });
+  const dashes = $derived(
+    { solid: 'none', dashed: `${thickness * 3} ${thickness * 3}`, dotted: `0 ${thickness * 2.2}` }[
+      stroke
+    ],
+  );
+</script>
+
+<g stroke-dasharray={dashes}>
+  <rect {...place} class="edge" stroke-width={thickness + 2} />
+  <rect {...place} stroke={colour} stroke-width={thickness} />
+</g>
+
+<style>
+  rect {
+    fill: none;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+    vector-effect: non-scaling-stroke;
+  }
+  .edge {
+    stroke: var(--photo-ink);
+    stroke-opacity: 0.55;
+  }
+</style>

@@ -1,0 +1,77 @@
+<!-- @component What is known of the image in view, and what can be said about it. -->
+<script lang="ts">
+  import type { ImageDetail } from '../../api/client';
+  import Button from '../../ui/Button.svelte';
+  import type { Review } from '../review.svelte';
+  import type { Tools } from '../tools.svelte';
+  import BoxList from './BoxList.svelte';
+  import Captions from './Captions.svelte';
+  import MismatchCard from './MismatchCard.svelte';
+  import Section from './Section.svelte';
+  import Statements from './Statements.svelte';
+
+  const { image, review, tools }: { image: ImageDetail; review: Review; tools: Tools } = $props();
+  const { project, mismatches, marks } = $derived(review);
+</script>
+
+<div>
+  {#if image.pixels_changed}
+    <p class="changed">This file changed after its boxes were drawn. Check that they still fit.</p>
+  {/if}
+  <Section title="Mismatches" total={mismatches.length}>
+    {#each mismatches as mismatch (mismatch.label_id)}
+      <MismatchCard {mismatch} {image} {review} {tools} />
+    {:else}
+      <p class="quiet">
+        {#if !project.summary.round}
+          There is no detector yet. {project.activeJob
+            ? 'The first round is being trained.'
+            : 'Press Update to train the first round.'}
+        {:else if image.mismatches.length}
+          All settled.
+        {:else if image.captions.length}
+          None in this image.
+        {:else}
+          An image without captions has none.
+        {/if}
+      </p>
+    {/each}
+  </Section>
+  <Section title="Captions"><Captions {image} {project} /></Section>
+  <Section title="Boxes" total={marks.length}><BoxList {image} {review} {tools} /></Section>
+  <Section title="Without a box"><Statements {image} {project} {tools} /></Section>
+</div>
+<footer>
+  {#if tools.isComplete}
+    <p class="quiet">This image is complete: it is taught with exactly these boxes.</p>
+  {:else}
+    <p class="quiet">Every object has a solid box?</p>
+    <Button key="M" onclick={() => tools.requestComplete()}>Mark complete</Button>
+  {/if}
+</footer>
+
+<style>
+  div {
+    flex: 1;
+    overflow-y: auto;
+  }
+  .changed {
+    padding: 8px 16px;
+    color: var(--warning);
+    background: var(--warning-wash);
+  }
+  footer {
+    display: flex;
+    flex: none;
+    align-items: center;
+    justify-content: space-between;
+    gap: 8px;
+    min-height: 41px;
+    padding: 4px 8px 4px 16px;
+    border-top: 1px solid var(--line);
+  }
+  footer p {
+    font-size: var(--small);
+    line-height: 16px;
+  }
+</style>

@@ -1,0 +1,75 @@
+<!-- @component Whatever went wrong. Each stays until it is mended or dismissed. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Review } from '../review/review.svelte';
+  import Button from '../ui/Button.svelte';
+  import Icon from '../ui/Icon.svelte';
+  import { counted } from '../ui/words';
+
+  const { review, update }: { review: Review; update: () => void } = $props();
+  const { project, desk } = $derived(review);
+  const { job } = $derived(project.summary);
+  const [refused] = $derived(desk.refusals);
+  let dismissedJob: number | undefined = $state();
+</script>
+
+{#snippet alert(title: string, reason: string | null, actions?: Snippet)}
+  <div role="alert">
+    <Icon name="warning" />
+    <p><strong>{title}.</strong> {reason}</p>
+    {@render actions?.()}
+  </div>
+{/snippet}
+
+{#if desk.outbox.failure}
+  {#snippet actions()}
+    <Button onclick={() => desk.outbox.retryNow()}>Retry now</Button>
+  {/snippet}
+  {@render alert(
+    `${counted(desk.outbox.pending.length, 'decision')} not saved yet`,
+    `${desk.outbox.failure.message} Keep this tab open: it tries again by itself.`,
+    actions,
+  )}
+{:else if project.outage}
+  {@render alert('Not connected', project.outage.message)}
+{/if}
+
+{#if refused}
+  {#snippet actions()}
+    {#if refused.image.id !== review.imageId}
+      <Button onclick={() => review.open(refused.image.id)}>Open the image</Button>
+    {/if}
+    <Button onclick={() => (desk.refusals = desk.refusals.slice(1))}>Dismiss</Button>
+  {/snippet}
+  {@render alert(`A decision on ${refused.image.name} was not saved`, refused.message, actions)}
+{/if}
+
+{#if project.refusal}
+  {#snippet actions()}
+    <Button onclick={() => (project.refusal = undefined)}>Dismiss</Button>
+  {/snippet}
+  {@render alert('That did not work', project.refusal, actions)}
+{:else if job?.state === 'failed' && job.id !== dismissedJob}
+  {#snippet actions()}
+    <Button onclick={update}>Try again</Button>
+    <Button onclick={() => (dismissedJob = job.id)}>Dismiss</Button>
+  {/snippet}
+  {@render alert('The update failed', job.error, actions)}
+{/if}
+
+<style>
+  div {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 6px 16px;
+    border-bottom: 1px solid var(--line);
+    color: var(--warning);
+    background: var(--warning-wash);
+  }
+  p {
+    flex: 1;
+    padding: 4px 0;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,73 @@
+<!-- @component One project: the top bar, what needs attention, and the screen. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { ProjectListing } from '../api/client';
+  import Help from '../review/Help.svelte';
+  import { commandOf } from '../review/keys';
+  import { Review } from '../review/review.svelte';
+  import ReviewScreen from '../review/ReviewScreen.svelte';
+  import Button from '../ui/Button.svelte';
+  import type { Address } from './address.svelte';
+  import Alerts from './Alerts.svelte';
+  import JobProgress from './JobProgress.svelte';
+  import type { Project } from './project.svelte';
+  import ProjectSwitch from './ProjectSwitch.svelte';
+  import Scores from './Scores.svelte';
+  import TopBar from './TopBar.svelte';
+
+  interface Props {
+    project: Project;
+    projects: ProjectListing[];
+    address: Address;
+  }
+
+  const { project, projects, address }: Props = $props();
+  const review = untrack(() => new Review(project, address));
+  const { outbox } = review.desk;
+  let helping = $state(false);
+  let visibility = $state(document.visibilityState);
+
+  // A browser has six connections to a server, and background tabs must not hold them all.
+  $effect(() => (visibility === 'visible' ? project.watch() : undefined));
+
+  const update = () => project.update(outbox.flushed());
+
+  function onkeydown(event: KeyboardEvent) {
+    const command = commandOf(event);
+    if (command === 'help') helping = true;
+    if (command === 'update') void update();
+  }
+
+  function onbeforeunload(event: BeforeUnloadEvent) {
+    if (outbox.pending.length) event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} {onbeforeunload} ononline={() => outbox.retryNow()} />
+<svelte:document bind:visibilityState={visibility} />
+
+<TopBar>
+  <ProjectSwitch current={project.name} {projects} />
+  <Scores summary={project.summary} />
+  <JobProgress {project} />
+  {#snippet actions()}
+    <Button
+      look="bare"
+      icon="keys"
+      title="List the keys (?)"
+      aria-label="List the keys"
+      onclick={() => (helping = true)}
+    />
+    <Button
+      look="primary"
+      title="Train a new round with every decision so far (Shift+U)"
+      disabled={project.starting || !!project.activeJob}
+      onclick={update}
+    >
+      Update
+    </Button>
+  {/snippet}
+</TopBar>
+<Alerts {review} {update} />
+<ReviewScreen {review} />
+{#if helping}<Help onclose={() => (helping = false)} />{/if}
