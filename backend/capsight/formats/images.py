@@ -120,13 +120,10 @@ def find_files(path: Path, unreadable: Callable[[InputError], None] | None = Non
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+def reading_image(path: Path) -> Iterator[None]:
+    """Turn a failure to read or decode `path` into an `InputError`."""
     try:
-        with Image.open(path, formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            yield image
+        yield
     except Image.DecompressionBombError as error:
         raise InputError(
             f"{path} has more than {MAX_PIXELS:,} pixels. Scale it down, or cut it into tiles."
@@ -145,6 +142,15 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise InputError(
             f"{path} is damaged or cut off: {error}. Replace it with a good copy."
         ) from error
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    with reading_image(path), Image.open(path, formats=FORMATS) as image:
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        yield image
 
 
 def _decoded(image: Image.Image, at_least: int | None) -> Image.Image:

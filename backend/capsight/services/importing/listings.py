@@ -85,7 +85,7 @@ def _content(listing: Listing, images: Mapping[str, Image], label_of: dict[str, 
         entries[listed.file_name].append(listed)
     content = _Content()
     for name, image in sorted(images.items(), key=lambda pair: pair[1].id):
-        captions = dict.fromkeys(text for listed in entries[name] for text in listed.captions)
+        captions = [text for listed in entries[name] for text in listed.captions]
         content.rows[Caption] += [(image.id, text) for text in captions]
         if not label_of:
             continue
