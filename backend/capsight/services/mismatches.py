@@ -5,7 +5,17 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import BigInteger, ColumnElement, bindparam, cast, false, func, select, union
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    bindparam,
+    cast,
+    false,
+    func,
+    select,
+    union,
+)
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Box
@@ -43,17 +53,18 @@ class _Known:
 _known: WeakKeyDictionary[object, dict[int, _Known]] = WeakKeyDictionary()
 
 
-def reviewable(project: Project, round_: Round | None) -> ColumnElement[bool]:
-    """The condition that an image is the project's, and no test image or copy of one."""
-    training = (Image.project_id == project.id) & (Image.split == Split.TRAIN)
-    if round_ is None:
-        return training
-    held_out = select(RoundImage.image_id).where(
-        RoundImage.round_id == round_.id,
-        RoundImage.image_id == Image.id,
-        RoundImage.share.in_([Share.TEST, Share.EXCLUDED]),
-    )
-    return training & ~held_out.exists()
+def held_out(project: Project, round_: Round | None, only: int | None = None) -> Select[int]:
+    """The ids of the project's test images and their copies, which reviewers never see.
+
+    `only` narrows the search to one image.
+    """
+    sources = [select(Image.id).filter_by(project_id=project.id, split=Split.TEST)]
+    if round_ is not None:
+        shares = RoundImage.share.in_([Share.TEST, Share.EXCLUDED])
+        sources.append(select(RoundImage.image_id).filter_by(round_id=round_.id).where(shares))
+    if only is not None:
+        sources = [source.where(source.selected_columns[0] == only) for source in sources]
+    return select(union(*sources).subquery().c.id)
 
 
 def still_open(session: Session, project: Project, round_: Round | None) -> ColumnElement[bool]:

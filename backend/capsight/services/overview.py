@@ -9,9 +9,9 @@ from capsight.db.tables import Caption, Decision, Image, Mismatch, Project, Roun
 from capsight.services.annotations import in_force
 from capsight.services.home import Home
 from capsight.services.jobs import latest_job
-from capsight.services.mismatches import imports_stamp, last_decision_id, reviewable, still_open
+from capsight.services.mismatches import held_out, imports_stamp, last_decision_id, still_open
 from capsight.services.projects import current_round, find_project, labels_of
-from capsight.services.queue import is_gold
+from capsight.services.queue import gold_image_ids
 from capsight.services.views import LabelView, ProjectListing, ProjectSummary, RoundView
 
 
@@ -59,8 +59,10 @@ def _listing(session: Session, project: Project) -> ProjectListing:
 def _count(session: Session, project: Project) -> ProjectSummary:
     listing = _listing(session, project)
     round_ = current_round(session, project)
-    own, shown = Image.project_id == project.id, reviewable(project, round_)
-    mismatched = select(Mismatch.image_id).where(still_open(session, project, round_))
+    own, hidden = Image.project_id == project.id, held_out(project, round_)
+    mismatched = select(func.count(Mismatch.image_id.distinct())).where(
+        still_open(session, project, round_), Mismatch.image_id.not_in(hidden)
+    )
     captions = select(func.count(Caption.id)).join(Image).where(own)
 
     # A decision that was made and undone since the round leaves nothing to learn.
@@ -73,10 +75,10 @@ def _count(session: Session, project: Project) -> ProjectSummary:
     return ProjectSummary(
         **dict(listing),
         labels=[LabelView.model_validate(label) for label in labels_of(session, project)],
-        test_images=listing.images - _count_images(session, shown),
+        test_images=_count_images(session, Image.id.in_(hidden)),
         captions=session.execute(captions).scalar_one(),
-        gold_images=_count_images(session, own & is_gold()),
-        mismatched_images=_count_images(session, Image.id.in_(mismatched) & shown),
+        gold_images=_count_images(session, own & Image.id.in_(gold_image_ids())),
+        mismatched_images=session.execute(mismatched).scalar_one(),
         unlearned_decisions=session.execute(unlearned).scalar_one(),
         job=None,
     )
@@ -89,7 +91,7 @@ def _count_images(session: Session, condition: ColumnElement[bool]) -> int:
 def _rounds(session: Session, project: Project) -> dict[int, RoundView]:
     query = select(Round.number, Round.map50, Round.created_at).filter_by(project_id=project.id)
     rounds = {}
-    before = None
+    before: float | None = None
     for number, map50, created_at in session.execute(query.order_by(Round.number)):
         change = None if map50 is None or before is None else map50 - before
         rounds[number] = RoundView(number=number, map50=map50, change=change, created_at=created_at)

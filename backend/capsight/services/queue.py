@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, select, union_all
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, CompoundSelect, func, select, union_all
+from sqlalchemy.orm import Mapped, Session
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.words import CONFIDENT, MismatchKind
@@ -20,7 +20,7 @@ from capsight.db.tables import (
 )
 from capsight.services.annotations import in_force
 from capsight.services.home import Home
-from capsight.services.mismatches import reviewable, still_open
+from capsight.services.mismatches import held_out, still_open
 from capsight.services.projects import current_round, find_project
 from capsight.services.review import Findings, load_findings
 from capsight.services.views import ImageCard, ImagePage, Show
@@ -47,10 +47,10 @@ def review_queue(
         return ImagePage(total=total, items=[_card(each, filters.label) for each in findings])
 
 
-def is_gold() -> ColumnElement[bool]:
-    """The condition that a box file lists an image, or that a person marked it complete."""
+def gold_image_ids() -> CompoundSelect[int]:
+    """The images that a box file lists, or that a person marked complete."""
     marked = select(Decision.image_id).where(Decision.kind == DecisionKind.COMPLETE, in_force())
-    return Image.id.in_(union_all(select(CheckedImage.image_id), marked))
+    return union_all(select(CheckedImage.image_id), marked)
 
 
 def _rank(
@@ -62,31 +62,36 @@ def _rank(
     limit: int,
 ) -> tuple[int, list[int]]:
     """How many images pass, and the ids on the page."""
-    shown = reviewable(project, round_)
-    if filters.show is Show.GOLD:
-        shown &= is_gold()
-    elif filters.show is Show.DECIDED:
-        shown &= Image.id.in_(select(Decision.image_id).where(in_force()))
+
+    def shown(image_id: Mapped[int]) -> ColumnElement[bool]:
+        allowed = image_id.not_in(held_out(project, round_))
+        if filters.show is Show.GOLD:
+            return allowed & image_id.in_(gold_image_ids())
+        if filters.show is Show.DECIDED:
+            return allowed & image_id.in_(select(Decision.image_id).where(in_force()))
+        return allowed
+
     mismatched = select(Mismatch.image_id).where(still_open(session, project, round_))
     if filters.label is not None:
         mismatched = mismatched.where(Mismatch.label_id == filters.label)
     if filters.kind is not None:
         mismatched = mismatched.where(Mismatch.kind == filters.kind)
 
-    worst = mismatched.join(Image).where(shown).group_by(Mismatch.image_id)
+    worst = mismatched.where(shown(Mismatch.image_id)).group_by(Mismatch.image_id)
     by_severity = worst.order_by(func.sum(Mismatch.severity).desc(), Mismatch.image_id)
     ids = list(session.scalars(by_severity.offset(offset).limit(limit)))
     count_worst = select(func.count()).select_from(worst.subquery())
     if filters.kind is not None or filters.show is Show.MISMATCHED:
         return session.execute(count_worst).scalar_one(), ids
 
+    listed = (Image.project_id == project.id) & shown(Image.id)
     if filters.label is not None:
-        shown &= _has_label(round_, filters.label)
+        listed &= _has_label(round_, filters.label)
     if len(ids) < limit:
         passed = 0 if ids else offset - session.execute(count_worst).scalar_one()
-        others = select(Image.id).where(shown, Image.id.not_in(mismatched)).order_by(Image.id)
+        others = select(Image.id).where(listed, Image.id.not_in(mismatched)).order_by(Image.id)
         ids += session.scalars(others.offset(passed).limit(limit - len(ids)))
-    return session.execute(select(func.count(Image.id)).where(shown)).scalar_one(), ids
+    return session.execute(select(func.count(Image.id)).where(listed)).scalar_one(), ids
 
 
 def _has_label(round_: Round | None, label: int) -> ColumnElement[bool]:

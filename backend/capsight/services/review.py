@@ -23,7 +23,7 @@ from capsight.db.tables import (
 )
 from capsight.services.annotations import act_of, in_force, load_annotations, load_captions
 from capsight.services.home import Home
-from capsight.services.mismatches import reviewable, settled_pairs
+from capsight.services.mismatches import held_out, settled_pairs
 from capsight.services.projects import current_round, find_project
 from capsight.services.views import (
     BoxSource,
@@ -93,8 +93,8 @@ def image_detail(home: Home, project_name: str, image_id: int) -> ImageDetail:
 
 def find_image(session: Session, project: Project, image_id: int) -> Image:
     """An image that people may see and decide on."""
-    allowed = reviewable(project, current_round(session, project))
-    image = session.scalar(select(Image).where(Image.id == image_id, allowed))
+    shown = Image.id.not_in(held_out(project, current_round(session, project), image_id))
+    image = session.scalar(select(Image).filter_by(id=image_id, project_id=project.id).where(shown))
     if image is None:
         raise NotFoundError(
             f'"{project.name}" has no image {image_id} to review. Test images are never shown.'
