@@ -1,0 +1,54 @@
+"""A sample of drawn scenes, which needs no download."""
+
+import io
+from pathlib import Path
+from random import Random
+
+from capsight.core.progress import Progress, silent, tracked
+from capsight.demo.captions import describe
+from capsight.demo.cast import HOT_DOG, LABELS, THEMES
+from capsight.demo.sample import Sample, write_annotations, write_if_changed
+from capsight.demo.staging import arrange, paint
+from capsight.formats.coco import ListedBox, ListedImage
+
+
+def draw_sample(
+    folder: Path,
+    *,
+    gold: int = 90,
+    unboxed: int = 180,
+    test: int = 50,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Sample:
+    """Draw captioned scenes under `folder`. A repeat writes only what is missing or damaged.
+
+    Each choice of sizes and seed has a subfolder of its own, so no image meets another's boxes.
+    """
+    sample = Sample.under(folder / f"scenes-{gold}-{unboxed}-{test}-seed{seed}")
+    train = gold + unboxed
+    images = [
+        _draw(sample.train[0] if number < train else sample.test[0], number, seed, number < gold)
+        for number in tracked(range(train + test), "Drawing scenes", progress)
+    ]
+    write_annotations(sample, LABELS, images[:gold], images[gold:train], images[train:])
+    return sample
+
+
+def _draw(folder: Path, number: int, seed: int, is_gold: bool) -> ListedImage:
+    random = Random(f"{seed}/{number}")
+    turn, which = divmod(number, len(THEMES))
+    theme = THEMES[which]
+    extras = [HOT_DOG] if theme.name == "kitchen" and turn % 5 in (1, 3) else []
+    actors = arrange(theme, random, extras)
+    picture = paint(theme, actors, random)
+    content = io.BytesIO()
+    picture.save(content, "JPEG", quality=88, subsampling=0)
+    name = f"{number + 1:04}-{theme.name}.jpg"
+    write_if_changed(folder / name, content.getvalue())
+
+    # From gold captions with the misleading word, the extractor would learn to ignore it.
+    insist = [] if is_gold else extras
+    captions = describe(theme, [actor.figure for actor in actors], random, insist)
+    boxes = [ListedBox(actor.figure.label, actor.box) for actor in actors if actor.figure.label]
+    return ListedImage(name, picture.width, picture.height, boxes, captions)
