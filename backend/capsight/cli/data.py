@@ -36,7 +36,7 @@ def import_(
     project: ProjectName,
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="Images, folders, and COCO box or caption files."),
+        typer.Argument(metavar="PATH", help="Images, folders, and COCO box or caption files."),
     ],
     split: Annotated[
         Split | None,
@@ -144,7 +144,7 @@ def relink(
 def remove(
     project: ProjectName,
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Imported images, folders or files.")
+        list[Path], typer.Argument(metavar="PATH", help="Imported images, folders or files.")
     ],
     home: HomeOption = None,
 ) -> None:

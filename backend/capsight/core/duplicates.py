@@ -16,7 +16,7 @@ SIDE = 48
 """The width and height of the image that `fingerprint` takes."""
 MAX_BITS = 56
 """How many of the 256 bits may differ. Unrelated pictures differ in about half."""
-MAX_SHADES = 14
+MAX_SHADES = 20
 """By how much, out of 255, a colour of one cell may differ."""
 
 _FREQUENCIES = 16
