@@ -12,11 +12,15 @@
     hovered?: string;
     /** A box that has no label yet. */
     fresh?: Box;
+    picture: Box;
   }
 
-  const { marks, selected, hovered, fresh }: Props = $props();
+  const { marks, selected, hovered, fresh, picture }: Props = $props();
   const HANDLE = 8;
   const held = $derived(marks.find(({ key }) => key === selected));
+
+  const lit = $derived(fresh ?? held?.box);
+  const path = ([x0, y0, x1, y1]: Box) => `M${x0} ${y0}H${x1}V${y1}H${x0}Z`;
 
   function handlesOf(box: Box) {
     const { width, height } = sizeOf(box);
@@ -26,17 +30,18 @@
 </script>
 
 <svg aria-hidden="true">
+  {#if lit}<path class="shade" d={path(picture) + path(lit)} />{/if}
   {#each marks.toReversed() as { key, box, label_id, stroke } (key)}
     {const colour = $derived(labelColour(label_id))}
-    <g data-box={key}>
+    <g class={{ selected: key === selected }}>
       <rect
         x={box[0]}
         y={box[1]}
         {...sizeOf(box)}
         fill={colour}
-        fill-opacity={key === selected ? 0.1 : key === hovered ? 0.18 : 0}
+        fill-opacity={key === hovered && key !== selected ? 0.18 : 0}
       />
-      <Outline {box} {colour} {stroke} thickness={key === selected ? 3 : 2} />
+      <Outline {box} {colour} {stroke} thickness={key === selected ? 2.5 : 1.75} />
     </g>
   {/each}
   {#if fresh}<Outline box={fresh} colour="white" stroke="solid" />{/if}
@@ -63,6 +68,14 @@
     width: 100%;
     height: 100%;
     pointer-events: none;
+  }
+  .shade {
+    fill: var(--photo-ink);
+    fill-opacity: 0.22;
+    fill-rule: evenodd;
+  }
+  .selected {
+    --edge-opacity: 0.85;
   }
   .handles {
     z-index: 1;

@@ -28,6 +28,7 @@
   let draft: { box: Box; mark?: Mark } | undefined = $state.raw();
 
   const view = $derived(camera.viewOf(image));
+  const picture = $derived(toScreen([0, 0, image.width, image.height], view));
   const marks = $derived(hidden ? [] : review.marks);
   const held = $derived(hidden || tools.drawing ? undefined : review.selected);
   const fresh = $derived(draft && !draft.mark ? draft.box : tools.question?.box);
@@ -149,11 +150,12 @@
   onpointercancel={abandon}
   onpointerleave={() => (review.hovered = undefined)}
 >
-  <Picture {image} {view} />
+  <Picture {image} place={picture} />
   <Boxes
     marks={onScreen}
     selected={held?.key}
     hovered={review.hovered}
+    {picture}
     fresh={fresh && toScreen(fresh, view)}
   />
   <Tags

@@ -12,17 +12,16 @@
 
   const { box, colour, stroke, thickness = 2 }: Props = $props();
   const place = $derived({ x: box[0], y: box[1], ...sizeOf(box) });
+  const width = $derived(stroke === 'dotted' ? thickness * 1.4 : thickness);
   const dashes = $derived(
-    { solid: 'none', dashed: `${thickness * 3} ${thickness * 3}`, dotted: `0 ${thickness * 2.2}` }[
+    { solid: 'none', dashed: `${thickness * 3} ${thickness * 3}`, dotted: `0 ${thickness * 2.8}` }[
       stroke
     ],
   );
 </script>
 
-<g stroke-dasharray={dashes}>
-  <rect {...place} class="edge" stroke-width={thickness + 2} />
-  <rect {...place} stroke={colour} stroke-width={thickness} />
-</g>
+<rect {...place} class="edge" stroke-width={width + 1.5} />
+<rect {...place} stroke={colour} stroke-width={width} stroke-dasharray={dashes} />
 
 <style>
   rect {
@@ -33,6 +32,6 @@
   }
   .edge {
     stroke: var(--photo-ink);
-    stroke-opacity: 0.55;
+    stroke-opacity: var(--edge-opacity, 0.4);
   }
 </style>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { ImageDetail } from '../api/client';
-  import { toScreen, sizeOf, type View } from './geometry';
+  import { type Box, sizeOf } from './geometry';
 
-  const { image, view }: { image: ImageDetail; view: View } = $props();
-  const place = $derived(toScreen([0, 0, image.width, image.height], view));
+  const { image, place }: { image: ImageDetail; place: Box } = $props();
   let failed = $state(false);
 </script>
 

@@ -41,7 +41,8 @@
     style:visibility={place ? 'visible' : 'hidden'}
     style:translate="{Math.round(place?.[0] ?? 0)}px {Math.round(place?.[1] ?? 0)}px"
     style:height="{TAG_HEIGHT}px"
-    style:background={labelColour(mark.label_id)}
+    style:--colour={labelColour(mark.label_id)}
+    class={{ lit: favoured.includes(mark.key) }}
   >
     {#if mark.mismatch}<i><Icon name="unequal" size={12} /></i>{/if}
     <strong class="clipped">{nameOf(mark.label_id)}</strong>
@@ -61,8 +62,13 @@
     border-radius: 3px;
     font-size: var(--small);
     white-space: nowrap;
-    color: var(--photo-ink);
+    color: var(--colour);
+    background: color-mix(in srgb, var(--photo-ink) 88%, transparent);
     cursor: pointer;
+  }
+  .lit {
+    color: var(--photo-ink);
+    background: var(--colour);
   }
   strong {
     max-width: 160px;

@@ -31,8 +31,9 @@ function placesFor({ box, width }: TagRequest, frame: Size): Box[] {
   const tops = [y0 - TAG_HEIGHT, y0, y1, y1 - TAG_HEIGHT];
   for (let top = Math.max(y0, 0) + TAG_HEIGHT; top < Math.min(y1, frame.height); top += TAG_HEIGHT)
     tops.push(top);
+  const lefts = x0 + width < frame.width ? [x0, x1 - width] : [x1 - width, x0];
   return tops.flatMap((top) =>
-    [x0, x1 - width].map((left): Box => {
+    lefts.map((left): Box => {
       const x = clamp(left, 0, frame.width - width);
       const y = clamp(top, 0, frame.height - TAG_HEIGHT);
       return [x, y, x + width, y + TAG_HEIGHT];

@@ -11,7 +11,19 @@
   const open = $derived(review.marks.filter((mark) => mark.open));
   const them = $derived(open.length === 1 ? 'it' : 'them');
   const unboxed = $derived(tools.unboxed.map((label) => review.project.labelName(label)));
+
+  const keep = () => tools.complete(distinctObjects(open), moveOn);
+  const drop = () => tools.complete([], moveOn);
+
+  function onkeydown(event: KeyboardEvent) {
+    const action = { c: open.length ? keep : undefined, x: drop }[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  }
 </script>
+
+<svelte:window {onkeydown} />
 
 <Dialog label="Mark the image complete" onclose={() => tools.putDown()}>
   <section>
@@ -26,11 +38,11 @@
     <div>
       <Button look="bare" onclick={() => tools.putDown()}>Cancel</Button>
       {#if open.length}
-        <Button onclick={() => tools.complete(distinctObjects(open), moveOn)}>
+        <Button key="C" onclick={keep}>
           Confirm {them} and complete
         </Button>
       {/if}
-      <Button onclick={() => tools.complete([], moveOn)}>
+      <Button key="X" onclick={drop}>
         {open.length ? `Drop ${them} and complete` : 'Mark complete'}
       </Button>
     </div>
@@ -41,7 +53,7 @@
   section {
     display: grid;
     gap: 8px;
-    width: 520px;
+    width: 540px;
     padding: 20px;
     overflow-wrap: anywhere;
   }

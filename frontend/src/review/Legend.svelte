@@ -65,6 +65,17 @@
   }
   input {
     width: clamp(72px, 12cqw, 160px);
+    height: 20px;
+    appearance: none;
+    background: linear-gradient(var(--edge) 0 0) center / 100% 3px no-repeat;
+    cursor: pointer;
+  }
+  input::-webkit-slider-thumb {
+    width: 12px;
+    height: 12px;
+    border-radius: 50%;
+    appearance: none;
+    background: var(--accent);
   }
   span {
     width: 32px;

@@ -12,11 +12,9 @@
   const current = $derived(card.id === review.imageId);
   const mismatches = $derived(openMismatches(card));
   const shown = $derived(mismatches.find((one) => one.label_id === review.label) ?? mismatches[0]);
-  const bearing = $derived(
-    review.label === undefined ? mismatches.map((one) => one.label_id) : [review.label],
-  );
+  const bearing = $derived(review.label ?? shown?.label_id);
   const marks = $derived(
-    marksOf(card, CONFIDENT).filter((mark) => !bearing.length || bearing.includes(mark.label_id)),
+    marksOf(card, CONFIDENT).filter((mark) => mark.label_id === (bearing ?? mark.label_id)),
   );
   const title = $derived(
     [
@@ -28,6 +26,8 @@
   function keepInView(button: HTMLElement) {
     if (!current) return;
     void review.position;
+    if (button.closest('ol')?.contains(document.activeElement))
+      button.focus({ preventScroll: true });
     button.scrollIntoView({ block: 'nearest' });
   }
 </script>
@@ -43,7 +43,7 @@
     <img src={card.thumbnail_url} alt={card.name} loading="lazy" decoding="async" />
     <svg viewBox="0 0 {card.width} {card.height}" aria-hidden="true">
       {#each marks as { key, box, label_id, stroke } (key)}
-        <Outline {box} {stroke} colour={labelColour(label_id)} thickness={1.25} />
+        <Outline {box} {stroke} colour={labelColour(label_id)} thickness={1.5} />
       {/each}
     </svg>
   </span>

@@ -1,21 +1,19 @@
 <script lang="ts">
   import type { Stroke } from './marks';
 
-  const { stroke, colour = 'currentColor' }: { stroke: Stroke; colour?: string } = $props();
-  const DASHES = { solid: 'none', dashed: '2.5 3.5', dotted: '0 3' };
+  const { stroke }: { stroke: Stroke } = $props();
+  const DASHES = { solid: 'none', dashed: '5 6', dotted: '0 4' };
 </script>
 
-<svg width="14" height="14" aria-hidden="true">
-  <rect x="1" y="1" width="12" height="12" stroke={colour} stroke-dasharray={DASHES[stroke]} />
+<svg width="18" height="2" aria-hidden="true">
+  <path d="M1 1h16.1" stroke-dasharray={DASHES[stroke]} />
 </svg>
 
 <style>
   svg {
     flex: none;
-    fill: none;
-    stroke-width: 1.6;
-    stroke-dashoffset: 1.25;
+    stroke: currentColor;
+    stroke-width: 2;
     stroke-linecap: round;
-    stroke-linejoin: round;
   }
 </style>

@@ -20,8 +20,12 @@ export interface Mark extends LabelledBox {
 }
 
 export const MISMATCH_KINDS = {
-  not_detected: { icon: 'caption', words: 'In the captions, not detected' },
-  not_captioned: { icon: 'box', words: 'Detected, not in the captions' },
+  not_detected: { icon: 'caption', short: 'Not detected', words: 'In the captions, not detected' },
+  not_captioned: {
+    icon: 'box',
+    short: 'Not in the captions',
+    words: 'Detected, not in the captions',
+  },
 } as const;
 
 type Boxed = Pick<ImageDetail, 'boxes' | 'detections' | 'mismatches'>;

@@ -2,7 +2,7 @@ import type { Address } from '../shell/address.svelte';
 import type { Project } from '../shell/project.svelte';
 import { CONFIDENT } from './acts';
 import { Desk } from './desk.svelte';
-import { marksOf, openMismatches } from './marks';
+import { type Mark, marksOf, openMismatches } from './marks';
 import { Queue } from './queue.svelte';
 
 export const THRESHOLD_STEP = 0.05;
@@ -37,7 +37,10 @@ export class Review {
   readonly selected = $derived.by(() => {
     const { box } = this.address.place;
     if (box === NOTHING) return undefined;
-    return this.marks.find(({ key }) => key === box) ?? this.marks.find(({ open }) => open);
+    // The worst mismatch comes first, even if it has no box to select.
+    const [worst] = this.mismatches;
+    const due = (mark: Mark) => mark.open && (!worst || mark.label_id === worst.label_id);
+    return this.marks.find(({ key }) => key === box) ?? this.marks.find(due);
   });
 
   /** The mismatch that the keys answer: the selected box's, or else the worst. */

@@ -18,6 +18,7 @@
     warning: 'M8 2.5l6 11H2zM8 7v2.5M8 11.5h.01',
     caption: 'M2.5 3h11v8H8l-3 2.5V11H2.5zM5.5 7h5',
     box: 'M2.5 5V2.5H5M11 2.5h2.5V5M13.5 11v2.5H11M5 13.5H2.5V11M7.5 2.5h1M7.5 13.5h1M2.5 7.5v1M13.5 7.5v1',
+    absent: 'M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11zM4.2 11.8l7.6-7.6',
     unequal: 'M3 6h10M3 10h10M10.5 2.5l-5 11',
   };
   export type IconName = keyof typeof PATHS;

@@ -14,13 +14,16 @@
   const { project, mismatches, marks } = $derived(review);
 </script>
 
-<div>
+<div class="sections">
   {#if image.pixels_changed}
     <p class="changed">This file changed after its boxes were drawn. Check that they still fit.</p>
   {/if}
   <Section title="Mismatches" total={mismatches.length}>
-    {#each mismatches as mismatch (mismatch.label_id)}
-      <MismatchCard {mismatch} {image} {review} {tools} />
+    {#if mismatches.length}
+      <div>
+        {#each mismatches as mismatch (mismatch.label_id)}
+          <MismatchCard {mismatch} {image} {review} {tools} />{/each}
+      </div>
     {:else}
       <p class="quiet">
         {#if !project.summary.round}
@@ -35,7 +38,7 @@
           An image without captions has none.
         {/if}
       </p>
-    {/each}
+    {/if}
   </Section>
   <Section title="Captions"><Captions {image} {project} /></Section>
   <Section title="Boxes" total={marks.length}><BoxList {image} {review} {tools} /></Section>
@@ -43,15 +46,15 @@
 </div>
 <footer>
   {#if tools.isComplete}
-    <p class="quiet">This image is complete: it is taught with exactly these boxes.</p>
+    <p class="quiet">Complete: every object in it has a box.</p>
   {:else}
-    <p class="quiet">Every object has a solid box?</p>
+    <p class="quiet">All objects boxed?</p>
     <Button key="M" onclick={() => tools.requestComplete()}>Mark complete</Button>
   {/if}
 </footer>
 
 <style>
-  div {
+  .sections {
     flex: 1;
     overflow-y: auto;
   }
