@@ -119,7 +119,7 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):
 
 def test_files_that_would_give_wrong_gold_are_refused(read):
     scored, shared = one_cat(), one_cat()
-    scored["annotations"][0]["score"] = 0.8
+    scored["annotations"][0]["score"] = 80
     shared["images"][1]["id"] = 0
     for cause, document in {
         "scored detections": scored,
@@ -186,3 +186,11 @@ def test_pycocotools_reads_what_is_written(tmp_path):
 def test_unfinished_labels_survive_a_file(read):
     image = ListedImage("a.jpg", 80, 60, [CAT], [], frozenset(["dog"]))
     assert read(json.loads(encode_boxes([image], ["cat", "dog"]))).images == [image]
+
+
+def test_what_cannot_be_seen_makes_no_new_label_or_caption(read):
+    document = one_cat()
+    document["categories"][0]["name"] = "\x1b[32mtabby\xa0cat\x1b[0m\0"
+    document["annotations"].append({"image_id": 0, "caption": "un\xa0cafe\u0301 \ud83d"})
+    listing = read(document)
+    assert (listing.labels[0], listing.images[0].captions) == ("tabby cat", ["un café ?"])

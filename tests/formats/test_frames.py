@@ -53,3 +53,9 @@ def test_a_placed_box_is_ordered_inside_and_final(numbers):
         assert place(box, (80, 60)) == (box, "")
     else:
         assert "no area" in notes
+
+
+def test_a_declared_size_that_the_boxes_contradict_is_not_scaled_from():
+    box, notes = place((30, 30, 70, 50), (40, 30))
+    assert box is None
+    assert "fits neither" in notes

@@ -166,3 +166,10 @@ def test_import_export_import_is_exact(tmp_path_factory, scenes):
         assert len(by_content("first")) == len(scenes)
     crowds = [a["iscrowd"] for a in COCO(root / "out" / "boxes-train.json").anns.values()]
     assert sorted(crowds) == sorted(a.get("iscrowd", 0) for a in document["annotations"])
+
+
+def test_an_export_inside_an_imported_folder_does_not_double_it(home, photos):
+    export_coco(home, "p", photos / "out")
+    report = import_paths(home, "p", [photos])
+    assert report.images_added == 0
+    assert [note.about for note in report.notes] == [[str(photos / "out")]]

@@ -26,6 +26,16 @@ def place_boxes(
             f"{name} ({size[0]}×{size[1]}, declared {declared[0]}×{declared[1]})",
         )
         return None
+    if upright != size and any(
+        item.box[2] > 1.05 * declared[0] or item.box[3] > 1.05 * declared[1]
+        for item in listed.boxes
+    ):
+        notes.add(
+            "Skipped the boxes of images whose declared size fits neither them nor their boxes. "
+            "Correct `width` and `height`",
+            name,
+        )
+        return None
     if listed.boxes and turn:
         notes.add("Turned the boxes of images that were boxed before EXIF rotation", name)
     if listed.boxes and upright != size:

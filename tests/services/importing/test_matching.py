@@ -70,9 +70,13 @@ def test_a_file_belongs_to_its_own_data_set(match):
 def test_a_gap_is_not_filled_from_the_other_folder(match):
     found = match([*TWINS, "train/2.jpg"], ["1.jpg", "2.jpg"], given={1})
     assert found == ["test/1.jpg", NOT_IMPORTED]
+    assert match([*TWINS, "train/2.jpg"], ["test/1.jpg", "test/2.jpg"]) == found
 
 
-@pytest.mark.parametrize(("name", "file"), [("test/1.jpg", "a.json"), ("1.jpg", "test/a.json")])
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [("test/1.jpg", "a.json"), ("1.jpg", "test/a.json"), ("1.jpg", "boxes-test.json")],
+)
 def test_a_namesake_does_not_stand_in_for_a_file_that_was_not_imported(match, name, file):
     assert match(["train/1.jpg"], [name], file=file, on_disk=["test/1.jpg"]) == [NOT_IMPORTED]
 
@@ -80,3 +84,10 @@ def test_a_namesake_does_not_stand_in_for_a_file_that_was_not_imported(match, na
 def test_two_names_never_share_an_image(match):
     assert match(["a/1.jpg"], ["a/1.jpg", "b/1.jpg"]) == ["a/1.jpg", NOT_IMPORTED]
     assert match(["a/1.jpg"], ["c/1.jpg", "b/1.jpg"]) == [AMBIGUOUS, AMBIGUOUS]
+
+
+def test_thousands_of_frames_with_one_name_find_their_own_videos(tmp_path):
+    names = [f"video{number}/img1/000001.jpg" for number in range(3000)]
+    matcher = Matcher({n: tmp_path / "frames" / name for n, name in enumerate(names)}, ())
+    matched = matcher.match(tmp_path / "boxes.json", names, (), Notes())
+    assert matched == {name: n for n, name in enumerate(names)}

@@ -91,3 +91,14 @@ def test_a_path_that_was_never_imported_is_explained(home, old, tmp_path):
     with pytest.raises(NotFoundError, match="capsight info p"):
         relink_folder(home, "p", tmp_path / "typo", old)
     assert len(stored_images(home)) == 4
+
+
+def test_importing_a_moved_folder_points_to_relinking(home, old, tmp_path):
+    before = list(stored_boxes(home).values())
+    new = old.rename(tmp_path / "new")
+    (note,) = import_paths(home, "p", [new]).notes
+    assert ("capsight relink" in note.message, note.count) == (True, 4)
+    remove_paths(home, "p", [new])
+    relink_folder(home, "p", old, new)
+    assert list(stored_images(home)) == [new / name for name in NAMES]
+    assert list(stored_boxes(home).values()) == before

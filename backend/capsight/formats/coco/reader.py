@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -27,7 +28,7 @@ def read_coco(path: Path) -> Listing:
     boxed = [row for row in annotations if "bbox" in row or "category_id" in row]
     if annotations and not captioned and not any("bbox" in row for row in boxed):
         raise UnknownFormatError(f"Its annotations have no `bbox` and no `caption`: {path}")
-    if any(_number(row.get("score", 1)) < 1 for row in boxed):
+    if any(abs(_number(row.get("score")) - 1) > 0 for row in boxed):  # Editors write 1 for gold.
         raise _detections(path)
     if not any("bbox" in row for row in boxed):
         boxed = []
@@ -131,13 +132,13 @@ def _labels(path: Path, document: Row, boxed: Sequence[Row]) -> dict[str, str]:
     """Names by id. A category with no box is a label, unless it only stands in for something."""
     categories = _by_id(path, document, "categories", "name")
     used = {_key(row.get("category_id")) for row in boxed}
-    parents = {_text(row.get("supercategory")) for row in categories.values()}
+    parents = {_prose(row.get("supercategory")) for row in categories.values()}
     labels = {}
     for key, row in categories.items():
-        name = _text(row["name"])
-        is_parent = name in parents and _text(row.get("supercategory")) != name  # Roboflow's
+        name = _prose(row["name"])
+        is_parent = name in parents and _prose(row.get("supercategory")) != name  # Roboflow's
         if key in used or not (is_parent or name in ("_background_", "__background__")):
-            labels[key] = unicodedata.normalize("NFC", name)
+            labels[key] = name
     return labels
 
 
@@ -162,7 +163,7 @@ def _image(
     captions = []
     for row in captioned:
         for caption in row["caption"] if isinstance(row["caption"], list) else [row["caption"]]:
-            if text := _text(caption):
+            if text := _prose(caption):
                 captions.append(text)
             elif "bbox" not in row:
                 notes.add("Skipped empty captions", name)
@@ -205,6 +206,12 @@ def _number(value: Any) -> float:
 def _key(value: object) -> str:
     """Ids are opaque, except that 7, 7.0 and "7" are one."""
     return _text(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _prose(value: object) -> str:
+    """A label or a caption, in one spelling and without what cannot be seen."""
+    text = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]", "", _text(value))
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def _text(value: object) -> str:

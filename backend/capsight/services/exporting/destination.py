@@ -11,9 +11,7 @@ from capsight.core.errors import ConflictError, InputError, writing_to
 from capsight.core.files import write_atomically
 from capsight.db.tables import Image
 from capsight.formats.images import reading_image, upright_copy
-
-RECORD = ".capsight-export"
-"""Lists the checksums of the box and caption files that exports have written in its folder."""
+from capsight.services.importing.sources import EXPORT_RECORD
 
 
 class Destination:
@@ -25,7 +23,7 @@ class Destination:
         self._taken: set[str] = set()
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
-            record = folder / RECORD
+            record = folder / EXPORT_RECORD
             self._written = set(record.read_bytes().split()) if record.exists() else set()
             for path in (folder / name for name in self._names):
                 if os.path.lexists(path) and self._checksum(path.read_bytes()) not in self._written:
@@ -33,6 +31,7 @@ class Destination:
                         f"{path} is in the way: it was edited, or is not from an export of this "
                         "project. Move it, or choose another folder with --out."
                     )
+            record.touch()
 
     def add_image(self, image: Image, source: Path, subfolder: str) -> str:
         """Copy an image, upright, under a free name. Gives its path relative to the folder."""
@@ -63,7 +62,7 @@ class Destination:
     def finish(self, files: Mapping[str, bytes]) -> None:
         """Write the export's own files, and take away those of an earlier one that it lacks."""
         self._written.update(map(self._checksum, files.values()))
-        write_atomically(self._folder / RECORD, b"\n".join(sorted(self._written)))
+        write_atomically(self._folder / EXPORT_RECORD, b"\n".join(sorted(self._written)))
         for name in self._names:
             if name in files:
                 write_atomically(self._folder / name, files[name])

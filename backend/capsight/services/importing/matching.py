@@ -10,7 +10,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from functools import cached_property
 from pathlib import Path
 
 from capsight.formats.listing import Notes
@@ -33,13 +33,27 @@ class _Candidate:
     """Higher is better. The first number counts the parts of the path that agree."""
 
 
+@dataclass
+class _Ending:
+    """The images whose paths end in the same `length` parts. Video frames share most names."""
+
+    images: list[tuple[int, Path]]
+    length: int = 0
+
+    @cached_property
+    def longer(self) -> dict[str, "_Ending"]:
+        groups = defaultdict(list)
+        for image_id, path in self.images:
+            if len(path.parts) > self.length + 1:
+                groups[_folded(path.parts[-self.length - 1])].append((image_id, path))
+        return {part: _Ending(images, self.length + 1) for part, images in groups.items()}
+
+
 class Matcher:
     def __init__(self, images: Mapping[int, Path], given: Collection[int]) -> None:
         """`images` are the project's, by id; `given` are those named in the same command."""
         self._given = given
-        self._by_name: dict[str, list[tuple[int, Path]]] = defaultdict(list)
-        for image_id, path in images.items():
-            self._by_name[_folded(path.name)].append((image_id, path))
+        self._all = _Ending(list(images.items()))
 
     def match(
         self, file: Path, names: Sequence[str], linked: Collection[int], notes: Notes
@@ -50,10 +64,15 @@ class Matcher:
         contests = [found for found in options.values() if len(found) > 1]
         losers = {other.root for found in contests for other in found}
         losers -= {c.root for found in contests for c in found if c.rank == found[0].rank}
+        # Nor may a namesake elsewhere, once the folder in a name has been found for another name.
+        agreed: dict[tuple[str, ...], int] = defaultdict(int)
+        for name, found in options.items():
+            folder = _parts(name)[:-1]
+            agreed[folder] = max(agreed[folder], found[0].rank[0] if found else 0)
 
         claims: dict[int, list[tuple[int, str]]] = defaultdict(list)
         for name, found in options.items():
-            if not found or found[0].root in losers:
+            if not found or found[0].root in losers or found[0].rank[0] < agreed[_parts(name)[:-1]]:
                 notes.add(NOT_IMPORTED, name)
             elif len(found) > 1 and found[0].rank == found[1].rank:
                 notes.add(AMBIGUOUS, name)
@@ -73,25 +92,26 @@ class Matcher:
 
     def _candidates(self, file: Path, name: str, linked: Collection[int]) -> list[_Candidate]:
         """Best first."""
-        parts = [part for part in re.split(r"[\\/]", name) if part not in ("", ".")]
-        if not parts or _folded(parts[-1]) not in self._by_name:
+        parts, ending = _parts(name), self._all
+        while ending.length < len(parts) and (
+            longer := ending.longer.get(_folded(parts[-ending.length - 1]))
+        ):
+            ending = longer
+        if not (agreeing := ending.length):
             return []
         beside = Path(os.path.normpath(file.parent / name.replace("\\", "/")))
         in_own_folder = file.parent.name.lower().startswith(("annotation", "label"))
         data_set = file.parent.parent if in_own_folder else file.parent
+        likely = [beside, *(Path(data_set, word, *parts) for word in _words(file.stem))]
         found = []
-        for image_id, path in self._by_name[_folded(parts[-1])]:
-            pairs = zip(reversed(parts), reversed(path.parts), strict=False)
-            agreeing = len(list(takewhile(lambda p: _folded(p[0]) == _folded(p[1]), pairs)))
+        for image_id, path in ending.images:
             root = path.parts[:-agreeing]
             chosen = (image_id in self._given, image_id in linked)
-            if path != beside:
-                # The name stands for another file, which is on the disk but was not imported.
-                sibling = agreeing < len(parts) and Path(*root[:-1], *parts[-agreeing - 1 :])
-                if (sibling and _is_other(sibling, path)) or (
-                    not any(chosen) and _is_other(beside, path)
-                ):
-                    continue
+            rivals = [] if any(chosen) else [*likely]
+            if agreeing < len(parts):
+                rivals.append(Path(*root[:-1], *parts[-agreeing - 1 :]))
+            if path not in likely and any(_is_other(rival, path) for rival in rivals):
+                continue  # The name stands for another file, which may not be imported yet.
             rank = (
                 agreeing,
                 path == beside,
@@ -102,6 +122,10 @@ class Matcher:
             )
             found.append(_Candidate(image_id, root, rank))
         return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(part for part in re.split(r"[\\/]", name) if part not in ("", "."))
 
 
 def _is_other(file: Path, image: Path) -> bool:

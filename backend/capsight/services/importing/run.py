@@ -8,14 +8,15 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import delete, exists, select, update
 
-from capsight.core.errors import InputError
+from capsight.core.errors import InputError, writing_to
 from capsight.core.progress import Progress, silent, tracked
 from capsight.core.words import Split
 from capsight.db.tables import AnnotationFile, Caption, CheckedImage, Image, Project
 from capsight.formats.listing import Notes
 from capsight.services.home import Home
-from capsight.services.importing.images import StoredImages, store_images
-from capsight.services.importing.labels import ensure_labels, spellings, tidy_labels
+from capsight.services.importing import doubts
+from capsight.services.importing.images import store_images
+from capsight.services.importing.labels import ensure_labels, tidy_labels
 from capsight.services.importing.listings import store_listing
 from capsight.services.importing.matching import Matcher
 from capsight.services.importing.report import FileReport, ImportReport, listed_notes
@@ -24,10 +25,8 @@ from capsight.services.importing.sources import (
     ListingFile,
     Sources,
     gather,
-    located,
     read_listing,
 )
-from capsight.services.info import leaked_images
 from capsight.services.projects import images_of, labels_of
 
 PROJECT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -83,7 +82,11 @@ def import_paths(
             for label in ensure_labels(session, row, only or []).values():
                 label.declared = True
             added = [new.name for new in labels_of(session, row) if new.id not in labels_before]
-        _note_doubts(home, row, paths, sources, stored, split, only, notes)
+            images = images_of(session, row)
+
+    doubts.note_changes(images, paths, stored, notes)
+    doubts.note_leaks(images, sources, stored.added if split is None else [], notes)
+    doubts.note_unknown_labels(only or [], sources, notes)
 
     unchanged = len(stored.ids) - len(stored.added) - len(stored.changed)
     counts = (len(stored.added), len(stored.changed), unchanged, moved)
@@ -93,7 +96,9 @@ def import_paths(
 @contextmanager
 def one_at_a_time(home: Home) -> Iterator[None]:
     """Waits for any other import, relinking or removal in this home."""
-    with FileLock(home.path / "import.lock"):
+    with writing_to(home.path):
+        held = FileLock(home.path / "import.lock").acquire()
+    with held:
         yield
 
 
@@ -169,51 +174,3 @@ def _move(
                 path,
             )
     return len(moving)
-
-
-def _note_doubts(
-    home: Home,
-    project: Project,
-    paths: Sequence[Path],
-    sources: Sources,
-    stored: StoredImages,
-    split: Split | None,
-    only: Sequence[str] | None,
-    notes: Notes,
-) -> None:
-    for file in stored.changed:
-        notes.add("Images that changed since their last import. Check any boxes on them", file)
-    for file in stored.added if split is None else []:
-        root = sources.images[file]
-        folders = (root.name, *file.relative_to(root).parts[:-1])
-        if any(re.fullmatch(r"(test|val|valid|validation)\d*", name.lower()) for name in folders):
-            notes.add(
-                "Images in a test or validation folder went to the train split. "
-                "To hold them out, import that folder again with --split test",
-                file,
-            )
-    categories = {name for file in sources.files.values() for name in file.listing.labels}
-    if only and categories:
-        for name in only:
-            if not spellings([name], categories):
-                notes.add(
-                    "Labels that no given box file has as a category. Check the spelling", name
-                )
-    with home.db.read() as session:
-        images = images_of(session, project)
-    for train, test in leaked_images(images):
-        notes.add(
-            "Train images that copy a test image, and stay out of training", f"{train} = {test}"
-        )
-    roots = [located(path) for path in paths if path.expanduser().is_dir()]
-    for image, path in images:
-        if (
-            image.id not in stored.ids
-            and any(map(path.is_relative_to, roots))
-            and not path.exists()
-        ):
-            notes.add(
-                "Imported images that are gone. Put them back, or run `capsight relink` "
-                "or `capsight remove`",
-                path,
-            )

@@ -1,5 +1,6 @@
 """Sorting the paths that a user gives into images and files of captions or boxes."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ from capsight.formats.listing import Listing, Notes, UnknownFormatError
 
 READS = "It reads images (JPEG, PNG, WebP, …), folders, and COCO files of boxes or captions"
 SKIPPED = "Skipped files that cannot be imported"
+EXPORT_RECORD = ".capsight-export"
+"""Marks an export's folder, and lists the checksums of the box and caption files written there."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,11 @@ def _list(paths: Sequence[Path], home: Path, notes: Notes) -> dict[Path, list[Pa
         files = [given / file.relative_to(path.expanduser()) for file in files]
         if home.is_relative_to(given):  # Its thumbnails are not the user's images.
             files = [file for file in files if not file.is_relative_to(home)]
+        inner = {folder for file in files for folder in file.relative_to(given).parents[:-1]}
+        for export in sorted(given / folder for folder in inner):
+            if os.path.lexists(export / EXPORT_RECORD):  # Its copies would double the originals.
+                notes.add("Skipped Capsight's own exports. To import one, give its folder", export)
+                files = [file for file in files if not file.is_relative_to(export)]
         found[given] = files
     return found
 
