@@ -29,7 +29,7 @@ def describe(
     noticed = [
         group
         for label, group in groups.items()
-        if random.random() < (0.12 if label in OMITTED_LABELS else 0.95)
+        if random.random() < (0.08 if label in OMITTED_LABELS else 0.95)
     ]
     captions: list[str] = []
     for form in random.sample(range(5), random.randint(2, 3)):

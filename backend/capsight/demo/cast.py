@@ -90,7 +90,7 @@ HOT_DOG = Figure("hot-dog", None, 145, ("hot dog",), _LYING, tilt=25)
 THEMES = (
     Theme(
         "farm",
-        {COW: 4, HORSE: 4, SHEEP: 4, DOG: 1, CAT: 1, TRACTOR: 1},
+        {COW: 4, HORSE: 4, SHEEP: 4, DOG: 0.7, CAT: 0.7, TRACTOR: 1.5},
         Figure("rooster", None, 105),
         {Footing.GROUND: ((325, 462),)},
         ("in a field", "on a farm", "in the meadow", "on the grass"),
@@ -98,7 +98,7 @@ THEMES = (
     ),
     Theme(
         "street",
-        {CAR: 2, JEEP: 1.5, TAXI: 1.5, BUS: 4, TRUCK: 2, PICKUP: 2, BICYCLE: 2, POODLE: 0.7},
+        {CAR: 2, JEEP: 1.5, TAXI: 1.5, BUS: 4, TRUCK: 2, PICKUP: 2, BICYCLE: 1.2},
         _vehicle("scooter", None, 112),
         {Footing.GROUND: ((292, 304),), Footing.ROAD: ((362, 372), (448, 462))},
         ("in town", "on a city street", "in front of some houses", "on the high street"),
@@ -114,7 +114,7 @@ THEMES = (
     ),
     Theme(
         "seaside",
-        {SAILBOAT: 3, SPEEDBOAT: 1.5, CRAB: 4, TURTLE: 1, VOLLEYBALL: 2.5, KITE: 2, DOG: 1},
+        {SAILBOAT: 3, SPEEDBOAT: 1.5, CRAB: 4, TURTLE: 1, VOLLEYBALL: 2, KITE: 2, DOG: 1},
         Figure("shell", None, 70, tilt=40),
         {Footing.GROUND: ((395, 464),), Footing.WATER: ((235, 300),), Footing.AIR: ((160, 190),)},
         ("at the beach", "by the shore", "at the seaside"),
@@ -122,7 +122,7 @@ THEMES = (
     ),
     Theme(
         "park",
-        {DOG: 2, POODLE: 1.5, CAT: 3.5, DUCK: 4.5, FOOTBALL: 2.5, KITE: 2, BICYCLE: 2},
+        {DOG: 2, POODLE: 1.5, CAT: 3.5, DUCK: 4.5, FOOTBALL: 2.5, KITE: 2, BICYCLE: 1.5},
         Figure("squirrel", None, 85),
         {Footing.GROUND: ((385, 464),), Footing.WATER: ((275, 312),), Footing.AIR: ((160, 190),)},
         ("in the park", "at the lake", "in a leafy park"),

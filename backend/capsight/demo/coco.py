@@ -3,7 +3,6 @@
 import hashlib
 import re
 import zipfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -83,7 +82,7 @@ def _member(archive: Path, name: str) -> bytes:
     try:
         with zipfile.ZipFile(archive) as opened, opened.open(name) as member:
             content = member.read(MEMBER_LIMIT + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
+    except Exception as error:  # zipfile raises errors of many types on damaged files.
         raise InputError(f"Cannot unpack {name}: {error}") from error
     if len(content) > MEMBER_LIMIT:
         raise InputError(f"{name} is over {MEMBER_LIMIT:,} bytes.")

@@ -66,6 +66,8 @@ def _fetch_rest(
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={done}-"} if done else {})
     try:
         with client.stream("GET", address, headers=headers) as response:
+            if done and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+                return  # Every byte came before the interruption.
             if response.status_code == httpx.codes.OK:
                 done = 0  # The server sends the whole file, even if a part was asked for.
             elif not response.headers.get("Content-Range", "").startswith(f"bytes {done}-"):
@@ -98,7 +100,7 @@ def _fetch_rest(
 
 
 def _refusal(address: str, status: int, partial: Path) -> DownloadError:
-    unfitting = status in (httpx.codes.PARTIAL_CONTENT, httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE)
+    unfitting = status == httpx.codes.PARTIAL_CONTENT  # Another part than the one asked for.
     if unfitting:
         partial.unlink(missing_ok=True)
     passing = unfitting or status >= 500 or status == httpx.codes.TOO_MANY_REQUESTS

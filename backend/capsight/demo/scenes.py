@@ -41,14 +41,14 @@ def _draw(folder: Path, number: int, seed: int, is_gold: bool) -> ListedImage:
     theme = THEMES[which]
     extras = [HOT_DOG] if theme.name == "kitchen" and turn % 5 in (1, 3) else []
     actors = arrange(theme, random, extras)
+    # From gold captions with the misleading word, the extractor would learn to ignore it.
+    insist = [] if is_gold else extras
+    captions = describe(theme, [actor.figure for actor in actors], random, insist)
+
     picture = paint(theme, actors, random)
     content = io.BytesIO()
     picture.save(content, "JPEG", quality=88, subsampling=0)
     name = f"{number + 1:04}-{theme.name}.jpg"
     write_if_changed(folder / name, content.getvalue())
-
-    # From gold captions with the misleading word, the extractor would learn to ignore it.
-    insist = [] if is_gold else extras
-    captions = describe(theme, [actor.figure for actor in actors], random, insist)
     boxes = [ListedBox(actor.figure.label, actor.box) for actor in actors if actor.figure.label]
     return ListedImage(name, picture.width, picture.height, boxes, captions)
