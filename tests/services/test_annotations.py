@@ -62,3 +62,15 @@ def test_only_the_project_s_own_and_the_chosen_images_are_loaded(home, image):
     ours, theirs = (stored_images(home, project)[image].id for project in ("p", "other"))
     with home.db.read() as session:
         assert list(load_annotations(session, find_project(session, "p"), [ours, theirs])) == [ours]
+
+
+def test_a_broken_box_is_not_taught_as_background(home, image):
+    box_file(image.parent / "boxes.json", {"a.jpg": [CAT, ("dog", None)], "b.jpg": []})
+    import_paths(home, "p", [image.parent])
+    assert stored_boxes(home)[image] == [CAT]
+    assert complete(home) == [{"cat"}, {"cat", "dog"}]
+
+
+def test_two_people_may_write_the_same_caption(home, image, tmp_path):
+    import_paths(home, "p", [caption_file(tmp_path / "same.json", {"a.jpg": ["a cat", "a cat"]})])
+    assert stored_captions(home) == {image: ["a cat", "a cat"]}

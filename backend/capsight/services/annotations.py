@@ -22,11 +22,14 @@ def load_captions(
     session: Session, project: Project, image_ids: Collection[int] | None = None
 ) -> dict[int, list[str]]:
     """By image id, for the images that have any. A text that two files give counts once."""
-    query = select(Caption.image_id, Caption.text).join(Image).where(_among(project, image_ids))
-    captions: dict[int, dict[str, None]] = defaultdict(dict)
-    for image_id, text in session.execute(query.order_by(Caption.id)):
-        captions[image_id][text] = None
-    return {image_id: list(texts) for image_id, texts in captions.items()}
+    query = select(Caption.image_id, Caption.file_id, Caption.text).join(Image)
+    query = query.where(_among(project, image_ids)).order_by(Caption.id)
+    captions: dict[int, list[str]] = defaultdict(list)
+    first_file: dict[tuple[int, str], int] = {}
+    for image_id, file_id, text in session.execute(query):
+        if first_file.setdefault((image_id, text), file_id) == file_id:
+            captions[image_id].append(text)
+    return dict(captions)
 
 
 def load_annotations(
@@ -41,9 +44,12 @@ def load_annotations(
     looked_for = {file_id: frozenset(labels) for file_id, labels in session.execute(files)}
 
     files_of: dict[int, list[int]] = defaultdict(list)
-    checked = select(CheckedImage.image_id, CheckedImage.file_id).join(Image).where(among)
-    for image_id, file_id in session.execute(checked):
-        files_of[image_id].append(file_id)
+    complete: dict[int, frozenset[int]] = defaultdict(frozenset)
+    checked = select(CheckedImage).join(Image).where(among).order_by(CheckedImage.file_id)
+    for row in session.scalars(checked):
+        files_of[row.image_id].append(row.file_id)
+        covered = complete[row.image_id] | looked_for[row.file_id]
+        complete[row.image_id] = covered.difference(row.unfinished_label_ids)
 
     boxes: dict[int, list[LabelledBox]] = defaultdict(list)
     for gold in session.scalars(select(GoldBox).join(Image).where(among).order_by(GoldBox.id)):
@@ -57,11 +63,7 @@ def load_annotations(
         acts[decision.image_id].append(act_of(decision))
 
     return {
-        image_id: resolve(
-            boxes[image_id],
-            frozenset[int]().union(*(looked_for[file_id] for file_id in files_of[image_id])),
-            acts[image_id],
-        )
+        image_id: resolve(boxes[image_id], complete[image_id], acts[image_id])
         for image_id in sorted(files_of.keys() | acts.keys())
     }
 
