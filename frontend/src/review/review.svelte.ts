@@ -99,6 +99,7 @@ export class Review {
   }
 
   stepBox(by: number): void {
+    if (!this.marks.length) return;
     const from = this.selected ? this.marks.indexOf(this.selected) : Math.min(-by, 0);
     this.select(this.marks.at((from + by) % this.marks.length)?.key);
   }
