@@ -1,9 +1,14 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
 
 from capsight.services.home import Home
+from tests import shapes
+
+# The test models are too small to share out, and idle threads spin against the browser.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -12,6 +17,36 @@ settings.load_profile("seeded")
 @pytest.fixture
 def home(tmp_path):
     opened = Home(tmp_path / "home")
+    yield opened
+    opened.db.close()
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Settings that train on tiny local models."""
+    return shapes.write_models(tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    return shapes.write_world(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="session")
+def _trained_once(tmp_path_factory, tiny, world):
+    from capsight.services.training import train
+
+    opened = Home(tmp_path_factory.mktemp("trained"))
+    shapes.import_world(opened, world[0])
+    train(opened, "shapes", tiny)
+    opened.db.close()
+    return opened.path
+
+
+@pytest.fixture
+def trained_home(_trained_once, tmp_path):
+    """A home of the test's own, whose project "shapes" has one round."""
+    opened = Home(shutil.copytree(_trained_once, tmp_path / "trained"))
     yield opened
     opened.db.close()
 

@@ -16,6 +16,8 @@ class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CAPSIGHT_", env_ignore_empty=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("capsight", appauthor=False))
+    coco_url: str | None = None
+    """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
 
 
 class Home:

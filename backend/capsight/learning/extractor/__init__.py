@@ -1,0 +1,1 @@
+"""The label extractor: which labels an image's captions give."""

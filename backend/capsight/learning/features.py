@@ -1,0 +1,125 @@
+"""The feature cache: one small file for each view of each image, keyed by content and model."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+
+from capsight.core.errors import StorageError, writing_to
+from capsight.core.progress import Progress, silent
+from capsight.formats.images import read_image
+from capsight.learning.backbone import Backbone, Projection
+from capsight.learning.devices import frozen_batch
+from capsight.learning.examples import Picture, Shot
+from capsight.learning.storage import cache_key, load_tensors, save_array, save_tensors
+from capsight.learning.views import PLAIN, View
+
+PROJECTION_SAMPLE = 128
+
+_SPARE_BYTES = 200 * 10**6
+"""Left free for the database and the round's models."""
+
+
+class FeatureCache:
+    def __init__(self, cache: Path, projection: Projection, device: torch.device) -> None:
+        self.projection, self.device = projection, device
+        self.key = cache_key(projection)
+        self._folder = cache / "features" / self.key
+        self._bytes = projection.grid**2 * len(projection.scale)
+
+    def __call__(self, shots: Sequence[Shot]) -> Tensor:
+        """The features of cached shots, (B, grid, grid, channels)."""
+        stored = np.stack([np.load(self._path(shot), mmap_mode="r") for shot in shots])
+        return self.projection.decode(torch.from_numpy(stored), self.device)
+
+    def fill(self, shots: Sequence[Shot], progress: Progress = silent) -> None:
+        """Compute whatever is missing. Each file is whole or absent, so a new call resumes."""
+        missing = list({self._path(s): s for s in shots if not self._has(s)}.values())
+        if not missing:
+            return
+        self._check_space(len(missing))
+        name, pixels = self.projection.backbone, self.projection.pixels
+        backbone = Backbone(name, pixels, self.device, progress)
+        done = len(shots) - len(missing)
+        progress("Computing features", done, len(shots))
+        for batch, layers in _through(backbone, missing, pixels, self.device):
+            self.store(batch, layers)
+            done += len(batch)
+            progress("Computing features", done, len(shots))
+
+    def store(self, shots: Sequence[Shot], layers: Tensor) -> None:
+        for shot, encoded in zip(shots, self.projection.encode(layers), strict=True):
+            save_array(self._path(shot), encoded.numpy())
+
+    def _path(self, shot: Shot) -> Path:
+        picture, view = shot
+        return self._folder / picture.digest[:2] / f"{picture.digest[:32]}-{view}.npy"
+
+    def _has(self, shot: Shot) -> bool:
+        path = self._path(shot)
+        return path.exists() and path.stat().st_size > self._bytes  # A power cut can shorten it.
+
+    def _check_space(self, files: int) -> None:
+        with writing_to(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+        needed = files * (self._bytes + 4096) + _SPARE_BYTES
+        free = shutil.disk_usage(self._folder).free
+        if needed > free:
+            raise StorageError(
+                f"The images' features need {needed / 1e9:.2f} GB, but the disk that holds "
+                f"{self._folder.parent} has {free / 1e9:.2f} GB free. Free some space, or move "
+                "the home to a larger disk (--home)."
+            )
+
+
+def fit_cache(
+    cache: Path,
+    backbone_name: str,
+    pixels: int,
+    pictures: Sequence[Picture],
+    device: torch.device,
+    progress: Progress = silent,
+) -> FeatureCache:
+    """A cache whose projection is fitted on a sample of `pictures` that their content fixes."""
+    sample = sorted(pictures, key=lambda picture: picture.digest)[:PROJECTION_SAMPLE]
+    key = cache_key(backbone_name, pixels, [picture.digest for picture in sample])
+    path = cache / "projections" / f"{key}.safetensors"
+    if path.exists():
+        tensors, facts = load_tensors(path)
+        return FeatureCache(cache, Projection(**facts, **tensors), device)
+
+    backbone = Backbone(backbone_name, pixels, device, progress)
+    shots = [(picture, PLAIN) for picture in sample]
+    parts: list[Tensor] = []
+    for _, layers in _through(backbone, shots, pixels, device):
+        parts += layers.cpu()
+        progress("Sampling features", len(parts), len(shots))
+    layers = torch.stack(parts)
+    features = FeatureCache(cache, Projection.fitted(backbone_name, pixels, layers), device)
+    features.store(shots, layers)
+    save_tensors(path, *features.projection.parts())
+    return features
+
+
+def _through(
+    backbone: Backbone, shots: Sequence[Shot], pixels: int, device: torch.device
+) -> Iterator[tuple[Sequence[Shot], Tensor]]:
+    """Batches with the backbone's output. The next batch is decoded while one is computed."""
+
+    def render(shot: Shot) -> Image.Image:
+        picture, number = shot
+        image = read_image(picture.path, at_least=2 * pixels)
+        return View.numbered(picture.digest, number).render(image, pixels)
+
+    size = frozen_batch(device)
+    with ThreadPoolExecutor() as pool:
+        coming = pool.map(render, shots[:size])
+        for start in range(0, len(shots), size):
+            images = list(coming)
+            coming = pool.map(render, shots[start + size : start + 2 * size])
+            yield shots[start : start + size], backbone(images)

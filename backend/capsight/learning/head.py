@@ -1,0 +1,81 @@
+"""The factored head: where an object is, and what it is, are learned apart.
+
+The pyramid proposes class-free boxes, the refiner tightens the best of them, and a linear layer
+names each from the tokens inside it. A detection's score is objectness × class probability. Few
+boxes suffice because every label shares the parts that find objects.
+"""
+
+import os
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from capsight.learning.geometry import iou
+from capsight.learning.pooling import pool
+from capsight.learning.pyramid import Proposals, Pyramid
+from capsight.learning.refiner import Refiner
+
+X = lambda k, d: type(d)(os.environ.get(k, d))
+
+_SHORTLIST = 150
+_SAME_PROPOSAL = 0.6
+_PYRAMID_SAY = 0.3
+"""Objectness is the refiner's estimate times the pyramid's to this power."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """K refined and named boxes of each image."""
+
+    starts: Tensor  # (B, K, 4), before refinement
+    boxes: Tensor  # (B, K, 4)
+    fit: Tensor  # (B, K), the refiner's logits
+    objectness: Tensor  # (B, K), log-probabilities
+    classes: Tensor  # (B, K, labels + 1), log-probabilities; the last is background
+
+    @property
+    def log_scores(self) -> Tensor:
+        """(B, K, labels)"""
+        return self.objectness[..., None] + self.classes[..., :-1]
+
+
+class Head(nn.Module):
+    def __init__(self, grid: int, channels: int, labels: int) -> None:
+        super().__init__()
+        self.labels = labels
+        self.pyramid = Pyramid(grid, channels)
+        self.refiner = Refiner(channels)
+        self.classifier = nn.Linear(2 * channels, labels + 1)
+        nn.init.zeros_(self.classifier.weight)
+        nn.init.zeros_(self.classifier.bias)
+
+    def classify(self, tokens: Tensor, boxes: Tensor) -> Tensor:
+        """Log-probabilities (B, K, labels + 1), from each box's tokens and a little of the scene."""
+        inside = functional.normalize(pool(tokens, boxes.detach().clamp(0, 1), 0.22), dim=-1)
+        scene = functional.normalize(tokens.mean(dim=(1, 2)), dim=-1)[:, None].expand_as(inside)
+        described = torch.cat([10 * inside, 3 * scene], dim=-1)
+        return functional.log_softmax(self.classifier(described), dim=-1)
+
+    def candidates(
+        self, tokens: Tensor, proposals: Proposals, cells: Tensor, passes: int = 1
+    ) -> Candidates:
+        """The proposals at `cells` (B, K), refined `passes` times."""
+        starts = proposals.boxes.take_along_dim(cells[..., None], dim=1).detach()
+        boxes, fit = self.refiner(tokens, starts)
+        for _ in range(passes - 1):
+            boxes, fit = self.refiner(tokens, boxes)
+        proposed = functional.logsigmoid(proposals.objectness.gather(1, cells))
+        objectness = _PYRAMID_SAY * proposed + functional.logsigmoid(fit)
+        return Candidates(starts, boxes, fit, objectness, self.classify(tokens, boxes))
+
+
+@torch.no_grad()
+def best_cells(proposals: Proposals, count: int) -> Tensor:
+    """The `count` cells (B, count) with the highest objectness. Repeats of a better box come last."""
+    scores, cells = proposals.objectness.topk(min(_SHORTLIST, proposals.objectness.shape[1]))
+    boxes = proposals.boxes.take_along_dim(cells[..., None], dim=1).clamp(0, 1)
+    repeats = iou(boxes[:, :, None], boxes[:, None]).triu(1).amax(dim=1) > _SAME_PROPOSAL
+    ranks = (scores - X("REP", 3.0) * repeats).topk(min(count, cells.shape[1])).indices
+    return cells.gather(1, ranks)

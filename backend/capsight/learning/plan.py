@@ -1,0 +1,79 @@
+"""How much work a round gets, from the size of its project."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum
+from math import ceil
+
+import torch
+
+from capsight.learning.examples import Example
+from capsight.learning.fitting import Schedule
+from capsight.learning.sampling import Mix
+from capsight.learning.settings import Settings
+from capsight.learning.views import MIRROR
+
+CPU_CROP_BUDGET = 1000
+
+_MIRRORED_IMAGES = 200
+_GOLD_VIEWS = 8000
+"""Large gold sets have variety enough, and share this many views."""
+_UPDATE_SHARE = 0.25
+
+
+class Phase(Enum):
+    """With the name of its stage."""
+
+    TEACHER = "Training the teacher"
+    STUDENT = "Training with silver boxes"
+    FRESH_STUDENT = "Training afresh with silver boxes"
+    UPDATE = "Updating the detector"
+
+
+def with_views(examples: Sequence[Example], settings: Settings) -> list[Example]:
+    """Gold images get every view. Reviewed ones, and a few for the flip term, get their mirror."""
+    gold = sum(example.gold for example in examples)
+    gold_views = min(settings.views, max(2, _GOLD_VIEWS // max(gold, 1)))
+    captioned = sorted(example.picture.digest for example in examples if example.captioned)
+    mirrored = set(captioned[: min(_MIRRORED_IMAGES, len(captioned) // 8)] * (settings.alpha2 > 0))
+
+    def views(example: Example) -> int:
+        if example.gold:
+            return gold_views
+        return 1 + MIRROR * (example.reviewed or example.picture.digest in mirrored)
+
+    return [replace(example, views=views(example)) for example in examples]
+
+
+def schedule(phase: Phase, examples: Sequence[Example], settings: Settings) -> Schedule:
+    reviewed = sum(example.reviewed for example in examples)
+    teacher = min(400 + 2 * reviewed, 4000)
+    student = min(200 + reviewed + 0.3 * (len(examples) - reviewed), 8000)
+    steps, rate = {
+        Phase.TEACHER: (teacher, 4e-3),
+        Phase.STUDENT: (student, 3e-3),
+        Phase.FRESH_STUDENT: (teacher + student, 4e-3),
+        Phase.UPDATE: (max(_UPDATE_SHARE * student, 150), 1e-3),
+    }[phase]
+    mirrored = 1 if settings.alpha2 else 0
+    if phase is Phase.TEACHER:
+        mix = Mix(reviewed=8, unboxed=4 if settings.alpha1 else 0, mirrored=mirrored)
+    else:
+        mix = Mix(reviewed=5, unboxed=8, mirrored=mirrored)
+    return Schedule(
+        steps=ceil(steps * settings.effort),
+        mix=mix,
+        alpha1=settings.alpha1,
+        alpha2=settings.alpha2,
+        absent_weight=settings.absent_weight,
+        seed=settings.seed,
+        rate=rate,
+    )
+
+
+def crop_budget(settings: Settings, device: torch.device, *, update: bool) -> int | None:
+    """How many crops the costly scorers get; none stands for all."""
+    budget = settings.crop_budget
+    if budget is None and device.type == "cpu":
+        budget = CPU_CROP_BUDGET
+    return ceil(budget * _UPDATE_SHARE) if budget and update else budget

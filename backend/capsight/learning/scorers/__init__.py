@@ -1,0 +1,1 @@
+"""Classifiers that judge a box by its crop (Hazra and Dasgupta, Section IV)."""

@@ -1,0 +1,60 @@
+"""Scoring the current round."""
+
+import numpy as np
+
+from capsight.core.errors import InputError
+from capsight.core.progress import Progress, silent
+from capsight.core.words import Split
+from capsight.db.tables import Round
+from capsight.services.home import Home
+from capsight.services.rounds.scores import Scores, key_of_test, score_round
+from capsight.services.rounds.shares import seen_before
+from capsight.services.rounds.snapshot import Item, Snapshot, check_files, take_snapshot
+
+
+class Evaluation(Scores):
+    round: int
+    left_out: int = 0
+    """Test images that are not scored, because the round was trained on them or on a copy."""
+
+
+def untrained(project_name: str) -> InputError:
+    return InputError(f'"{project_name}" has no round yet. Run `capsight train` on it first.')
+
+
+def evaluate(home: Home, project_name: str, progress: Progress = silent) -> Evaluation:
+    """On the test images as they are now. If they are unchanged, the stored scores are returned."""
+    snapshot = take_snapshot(home, project_name)
+    round_ = snapshot.current
+    if round_ is None:
+        raise untrained(project_name)
+    gold = [item for item in snapshot.items if item.said.complete]
+    test = [item for item in gold if item.image.split == Split.TEST]
+    test = test or [item for item in gold if item.image.id in snapshot.current_test]
+    stored = Evaluation(round=round_.number, **round_.scores)
+    if stored.test_key == key_of_test(snapshot, test):
+        return stored
+    return _again(home, snapshot, round_, test, stored, progress)
+
+
+def _again(
+    home: Home,
+    snapshot: Snapshot,
+    round_: Round,
+    test: list[Item],
+    stored: Scores,
+    progress: Progress,
+) -> Evaluation:
+    # Imported here, so that reading stored scores does not wait for torch.
+    from capsight.services.rounds.lessons import picture_of
+    from capsight.services.rounds.models import load_detector, load_fitted
+
+    seen = seen_before(test, load_fitted(home, round_))
+    unseen = [item for item, fitted in zip(test, seen, strict=True) if not fitted]
+    check_files(unseen)
+    detector = load_detector(home, round_, snapshot.label_ids)
+    found = detector.detect([picture_of(item) for item in unseen], home.cache, progress)
+    learned = list(snapshot.positions(round_.label_ids))
+    found = [boxes[np.isin(boxes.labels, learned)] for boxes in found]
+    scores = score_round(snapshot, unseen, found, stored.extractor)
+    return Evaluation(round=round_.number, left_out=int(seen.sum()), **scores.model_dump())

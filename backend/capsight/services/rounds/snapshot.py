@@ -1,0 +1,101 @@
+"""A project as it stood at one moment, so that people can keep working while it is used."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import func, select
+
+from capsight.core.annotations import Annotation, LabelledBox
+from capsight.core.detections import Detections
+from capsight.core.errors import InputError
+from capsight.core.words import Share
+from capsight.db.tables import Decision, Image, Project, Round, RoundImage
+from capsight.evaluation.average_precision import Truth
+from capsight.formats.images import file_digest, reading_image
+from capsight.services.annotations import load_annotations, load_captions
+from capsight.services.home import Home
+from capsight.services.projects import current_round, find_project, images_of, labels_of
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    image: Image
+    path: Path
+    captions: Sequence[str]
+    said: Annotation
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Its methods turn label ids into positions, and pixels into fractions, for the models."""
+
+    project: Project
+    label_ids: list[int]
+    names: list[str]
+    items: list[Item]
+    last_decision_id: int
+    current: Round | None
+    current_test: frozenset[int]
+    """The images that the current round was scored on."""
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {label_id: position for position, label_id in enumerate(self.label_ids)}
+
+    def positions(self, label_ids: Iterable[int]) -> frozenset[int]:
+        return frozenset(self._positions[label] for label in label_ids if label in self._positions)
+
+    def boxes(self, item: Item, boxes: Sequence[LabelledBox]) -> Detections:
+        pixels = Detections.of([b.box for b in boxes], [self._positions[b.label] for b in boxes])
+        return pixels.scaled(1 / item.image.width, 1 / item.image.height)
+
+    def truth(self, item: Item) -> Truth:
+        crowd = np.array([box.crowd for box in item.said.boxes], dtype=bool)
+        return Truth(self.boxes(item, item.said.boxes), crowd, self.positions(item.said.complete))
+
+
+def take_snapshot(home: Home, name: str) -> Snapshot:
+    with home.db.read() as session:
+        project = find_project(session, name)
+        labels = labels_of(session, project)
+        captions, said = load_captions(session, project), load_annotations(session, project)
+        items = [
+            Item(image, path, captions.get(image.id, ()), said.get(image.id, Annotation()))
+            for image, path in images_of(session, project)
+        ]
+        last = session.scalar(select(func.max(Decision.id)).filter_by(project_id=project.id))
+        current = current_round(session, project)
+        tested = select(RoundImage.image_id).filter_by(
+            round_id=current and current.id, share=Share.TEST
+        )
+        return Snapshot(
+            project,
+            [label.id for label in labels],
+            [label.name for label in labels],
+            items,
+            last or 0,
+            current,
+            frozenset(session.scalars(tested)),
+        )
+
+
+def check_files(items: Iterable[Item]) -> None:
+    """Refuse images that are not what was imported: their boxes and features would be another's."""
+    for item in items:
+        if not item.path.exists():
+            raise InputError(
+                f"{item.path} is missing. If its folder moved, run `capsight relink`; "
+                "to go on without it, run `capsight remove` on it."
+            )
+        with reading_image(item.path):
+            status, image = item.path.stat(), item.image
+            untouched = (status.st_size, status.st_mtime_ns) == (image.file_size, image.modified_ns)
+            same = untouched or file_digest(item.path) == image.digest
+        if not same:
+            raise InputError(
+                f"{item.path} has changed since it was imported. Run `capsight import` on its "
+                "folder again."
+            )
