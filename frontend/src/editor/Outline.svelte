@@ -14,13 +14,15 @@
   const place = $derived({ x: box[0], y: box[1], ...sizeOf(box) });
   const width = $derived(stroke === 'dotted' ? thickness * 1.4 : thickness);
   const dashes = $derived(
-    { solid: 'none', dashed: `${thickness * 3} ${thickness * 3}`, dotted: `0 ${thickness * 2.8}` }[
-      stroke
-    ],
+    {
+      solid: 'none',
+      dashed: `${thickness * 3} ${thickness * 3.5}`,
+      dotted: `0 ${thickness * 3.2}`,
+    }[stroke],
   );
 </script>
 
-<rect {...place} class="edge" stroke-width={width + 1.5} />
+<rect {...place} class="edge" stroke-width={width + 1.5} stroke-dasharray={dashes} />
 <rect {...place} stroke={colour} stroke-width={width} stroke-dasharray={dashes} />
 
 <style>
@@ -32,6 +34,6 @@
   }
   .edge {
     stroke: var(--photo-ink);
-    stroke-opacity: var(--edge-opacity, 0.4);
+    stroke-opacity: var(--edge-opacity, 0.6);
   }
 </style>

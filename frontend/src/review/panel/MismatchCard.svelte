@@ -62,7 +62,7 @@
         The detector is {sure ?? 'fairly'} sure of it, but no caption mentions it.
       {:else}
         {word ? `A caption says “${word}”` : 'The captions suggest it'}, but the detector
-        {sure ? `is only ${sure} sure of its best guess.` : 'has no box for it.'}
+        {sure ? `gives its best guess ${sure}.` : 'has no box for it.'}
       {/if}
     </p>
     <div>
