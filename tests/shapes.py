@@ -1,4 +1,4 @@
-"""A small world of coloured shapes, and tiny models for it, so that tests train with no download."""
+"""A small world of coloured shapes, and tiny models for it, so that tests download nothing."""
 
 import json
 import random

@@ -40,7 +40,12 @@ def test_a_sample_of_one_flat_colour_gives_finite_features():
     ("config", "grid"),
     [
         (transformers.ViTConfig(hidden_size=24, num_hidden_layers=2, intermediate_size=8), 6),
-        (transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8, 8, 16, 24], depths=[1] * 4), 6),
+        (
+            transformers.ResNetConfig(
+                embedding_size=8, hidden_sizes=[8, 8, 16, 24], depths=[1] * 4
+            ),
+            6,
+        ),
     ],
 )
 def test_other_kinds_of_backbone(config, grid, tmp_path):

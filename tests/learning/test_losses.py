@@ -86,7 +86,9 @@ def test_the_label_term_is_the_supplements():
 def test_the_flip_term_counts_only_labels_that_captions_give():
     plain, other = candidates([LEFT], [[0.8, 0.1]]), mirrored(torch.tensor(LEFT)).tolist()
     first, second = torch.tensor([[True, False]]), torch.tensor([[False, True]])
-    assert robust_loss(plain, candidates([other], [[0.8, 0.1]]), first) == pytest.approx(0, abs=1e-6)
+    assert robust_loss(plain, candidates([other], [[0.8, 0.1]]), first) == pytest.approx(
+        0, abs=1e-6
+    )
     assert robust_loss(plain, candidates([LEFT], [[0.8, 0.1]]), first) > 0.1
     doubter = candidates([other], [[0.3, 0.2]])
     divergence = jensenshannon([0.8, 0.1, 0.1], [0.3, 0.2, 0.5]) ** 2

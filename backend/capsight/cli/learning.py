@@ -31,7 +31,9 @@ def train(
     no_captions: Annotated[
         bool, typer.Option("--no-captions", help="Leave the captions out of this run.")
     ] = False,
-    seed: Annotated[int | None, typer.Option(help="The seed of this run.", show_default="0")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="The seed of this run.", show_default="0")
+    ] = None,
     alpha1: Annotated[float | None, typer.Option(help="α1, the label term's weight.")] = None,
     alpha2: Annotated[float | None, typer.Option(help="α2, the flip term's weight.")] = None,
     weights: Annotated[
@@ -120,7 +122,9 @@ def _print_evaluation(scores: "Evaluation") -> None:
         return "too few" if score is None else f"{score:.1f}"
 
     extractor = scores.extractor
-    titles = ["Boxes", "AP50", "AP"] + (["Caption precision", "Caption recall"] if extractor else [])
+    titles = ["Boxes", "AP50", "AP"] + (
+        ["Caption precision", "Caption recall"] if extractor else []
+    )
     columns = [Column(title, justify="right") for title in titles]
     table = Table(Column("Label", overflow="fold"), *columns, box=box.SIMPLE_HEAD)
     for name, label in scores.per_label.items():
@@ -135,7 +139,7 @@ def _print_evaluation(scores: "Evaluation") -> None:
     )
     if scores.left_out:
         out.print(
-            f"{scores.left_out:,} test images are left out, because this round was trained on them. "
+            f"{scores.left_out:,} test images are left out: this round was trained on them. "
             "Train again to score them."
         )
     if extractor:

@@ -1,6 +1,7 @@
 """The `capsight` command. Commands import what they need when they run, so that help is quick."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -48,6 +49,9 @@ def _options(
 
 
 def main() -> None:
+    # By default torch's idle threads spin for long, which slows training several times over when
+    # a browser wants the same cores.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

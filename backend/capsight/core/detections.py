@@ -46,6 +46,11 @@ class Detections:
     def __getitem__(self, which: Flags | Ints | slice) -> Self:
         return type(self)(self.boxes[which], self.labels[which], self.scores[which])
 
+    def first_of_each_label(self) -> Flags:
+        first = np.zeros(len(self), dtype=bool)
+        first[np.unique(self.labels, return_index=True)[1]] = True
+        return first
+
     def scaled(self, x: float, y: float) -> Self:
         return replace(self, boxes=self.boxes * np.array([x, y, x, y], dtype=np.float32))
 

@@ -28,7 +28,9 @@ def assign(pyramid: Pyramid, proposals: Proposals, targets: Targets) -> Assignme
     # A box smaller than a cell holds no centre, so every box counts as at least one cell wide.
     half = ((boxes[..., 2:] - boxes[..., :2]) / 2).clamp(min=0.51 / pyramid.grid)
     middle = (boxes[..., 2:] + boxes[..., :2]) / 2
-    inside = ((pyramid.centres - middle).abs() < half).all(dim=-1) & (targets.weights > 0)[..., None]
+    inside = ((pyramid.centres - middle).abs() < half).all(dim=-1) & (targets.weights > 0)[
+        ..., None
+    ]
     fitness = (proposals.objectness.sigmoid()[:, None].sqrt() * overlaps**4 + 1e-12) * inside
 
     best = fitness.topk(min(CELLS_PER_BOX, fitness.shape[2]), dim=2).indices

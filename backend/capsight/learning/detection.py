@@ -10,7 +10,7 @@ from capsight.core.detections import Detections
 from capsight.core.progress import Progress, silent
 from capsight.learning.examples import Picture, Tokens
 from capsight.learning.geometry import iou
-from capsight.learning.head import Head, X, best_cells
+from capsight.learning.head import Head, best_cells
 from capsight.learning.views import PLAIN
 
 MOST_DETECTIONS = 100
@@ -21,6 +21,9 @@ _PASSES = 2
 _PAIRS = 600
 _LEAST_SCORE = 0.001
 _LEAST_SIDE = 0.002
+_VOTING_IOU = 0.7
+_SUPPRESSING_IOU = 0.45
+"""Below `SAME_OBJECT`, so that a decision on one detection never hides another."""
 
 
 @torch.no_grad()
@@ -55,8 +58,8 @@ def _suppress(boxes: Tensor, scores: Tensor) -> Detections:
     best, pairs = scores.flatten().topk(min(_PAIRS, scores.numel()))
     best, pairs = best[best > _LEAST_SCORE], pairs[best > _LEAST_SCORE]
     cells, labels = pairs // scores.shape[1], pairs % scores.shape[1]
-    votes = (iou(boxes[:, None], boxes) >= X("VOTE", 0.7))[cells] * scores[:, labels].T  # (pairs, K)
+    votes = (iou(boxes[:, None], boxes) >= _VOTING_IOU)[cells] * scores[:, labels].T  # (pairs, K)
     voted = (votes @ boxes / votes.sum(dim=1, keepdim=True)).clamp(0, 1)
     # Labels are moved apart, so that one suppression serves them all.
-    kept = nms(voted + 2 * labels[:, None], best, X("NMS", 0.45))[:MOST_DETECTIONS]
+    kept = nms(voted + 2 * labels[:, None], best, _SUPPRESSING_IOU)[:MOST_DETECTIONS]
     return Detections(voted[kept].numpy(), labels[kept].numpy(), best[kept].numpy())

@@ -15,7 +15,7 @@ from torch.nn import functional
 from capsight.core.progress import Progress, silent
 from capsight.learning.checkpoints import Checkpoint
 from capsight.learning.examples import Example, Tokens, collate
-from capsight.learning.head import Head, X, best_cells
+from capsight.learning.head import Head, best_cells
 from capsight.learning.losses.coarse import coarse_loss
 from capsight.learning.losses.fine import fine_loss
 from capsight.learning.losses.robust import robust_loss
@@ -56,8 +56,8 @@ def fit(
     finding = [*head.pyramid.parameters(), *head.refiner.parameters()]
     optimizer = torch.optim.AdamW(
         [
-            {"params": finding, "weight_decay": X("WD", 0.2)},
-            {"params": head.classifier.parameters(), "weight_decay": X("CWD", 0.05)},
+            {"params": finding, "weight_decay": 0.2},
+            {"params": head.classifier.parameters(), "weight_decay": 0.05},
         ],
         fused=True,
     )
@@ -97,7 +97,7 @@ def _terms(
     features = tokens([(example.picture, view) for example, view in batch + mirrors])
     targets = collate(batch, head.labels, features.device)
     # Each image loses some channels, so that no part leans on a few of them.
-    features = features * functional.dropout(torch.ones_like(features[:, :1, :1]), X("DROP", 0.15))
+    features = features * functional.dropout(torch.ones_like(features[:, :1, :1]), 0.15)
     proposals = head.pyramid(features)
     plain, mirror = slice(len(batch)), slice(len(batch), None)
     cells = best_cells(proposals[plain], CANDIDATES)

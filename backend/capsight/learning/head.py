@@ -5,7 +5,6 @@ names each from the tokens inside it. A detection's score is objectness × class
 boxes suffice because every label shares the parts that find objects.
 """
 
-import os
 from dataclasses import dataclass
 
 import torch
@@ -17,10 +16,9 @@ from capsight.learning.pooling import pool
 from capsight.learning.pyramid import Proposals, Pyramid
 from capsight.learning.refiner import Refiner
 
-X = lambda k, d: type(d)(os.environ.get(k, d))
-
 _SHORTLIST = 150
 _SAME_PROPOSAL = 0.6
+_REPEAT_PENALTY = 3.0
 _PYRAMID_SAY = 0.3
 """Objectness is the refiner's estimate times the pyramid's to this power."""
 
@@ -52,7 +50,7 @@ class Head(nn.Module):
         nn.init.zeros_(self.classifier.bias)
 
     def classify(self, tokens: Tensor, boxes: Tensor) -> Tensor:
-        """Log-probabilities (B, K, labels + 1), from each box's tokens and a little of the scene."""
+        """Log-probabilities (B, K, labels + 1), from a box's tokens and a bit of the scene."""
         inside = functional.normalize(pool(tokens, boxes.detach().clamp(0, 1), 0.22), dim=-1)
         scene = functional.normalize(tokens.mean(dim=(1, 2)), dim=-1)[:, None].expand_as(inside)
         described = torch.cat([10 * inside, 3 * scene], dim=-1)
@@ -73,9 +71,9 @@ class Head(nn.Module):
 
 @torch.no_grad()
 def best_cells(proposals: Proposals, count: int) -> Tensor:
-    """The `count` cells (B, count) with the highest objectness. Repeats of a better box come last."""
+    """The `count` cells (B, count) with the best objectness, less for repeating a box."""
     scores, cells = proposals.objectness.topk(min(_SHORTLIST, proposals.objectness.shape[1]))
     boxes = proposals.boxes.take_along_dim(cells[..., None], dim=1).clamp(0, 1)
     repeats = iou(boxes[:, :, None], boxes[:, None]).triu(1).amax(dim=1) > _SAME_PROPOSAL
-    ranks = (scores - X("REP", 3.0) * repeats).topk(min(count, cells.shape[1])).indices
+    ranks = (scores - _REPEAT_PENALTY * repeats).topk(min(count, cells.shape[1])).indices
     return cells.gather(1, ranks)

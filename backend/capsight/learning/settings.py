@@ -33,7 +33,7 @@ class Settings(BaseModel):
     text_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     alpha1: float = Field(0.1, ge=0, le=100)
     alpha2: float = Field(0.5, ge=0, le=100)
-    absent_weight: float = Field(0.5, ge=0, le=1)
+    absent_weight: float = Field(0.0, ge=0, le=1)
 
     silver: bool = True
     silver_threshold: float = Field(0.5, ge=0.05, le=1)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from capsight.core.annotations import SAME_OBJECT
 from capsight.core.boxes import Flags, iou
 from capsight.core.detections import Detections
 from capsight.learning.examples import Example
-from capsight.learning.head import X
 
 _LEAST_CONFIDENCE = 0.02
-_SAME_OBJECT = 0.5
+_CAPTIONED_SHARE = 0.7
 _ONE_LABEL = 0.7
 _IMBALANCE = 10
 _LEAST_CAP = 100
@@ -21,7 +21,7 @@ def choose_silver(
 ) -> list[Detections]:
     """Each image's silver boxes, with the teacher's confidences.
 
-    A label that the captions give gets its best box however faint, and more from a lower threshold.
+    A label that the captions give gets its best box, even a faint one, and a lower threshold.
     """
     pairs = zip(examples, found, strict=True)
     return _balanced([_of_image(example, boxes, threshold) for example, boxes in pairs])
@@ -31,10 +31,8 @@ def _of_image(example: Example, found: Detections, threshold: float) -> Detectio
     found = found[found.scores >= _LEAST_CONFIDENCE]
     found = found[~_answered(example, found)]
     given = np.isin(found.labels, list(example.given))
-    best = np.zeros(len(found), dtype=bool)
-    best[np.unique(found.labels, return_index=True)[1]] = True
-    best &= given & ~np.isin(found.labels, example.known.labels)
-    wanted = best | (found.scores >= np.where(given, X("GT", 0.7) * threshold, threshold))
+    best = found.first_of_each_label() & given & ~np.isin(found.labels, example.known.labels)
+    wanted = best | (found.scores >= np.where(given, _CAPTIONED_SHARE * threshold, threshold))
     # One object has one label, and the captions' labels have the first claim on it.
     order = np.argsort(-(found.scores + given + best), kind="stable")
     chosen = found[order[wanted[order]]]
@@ -45,7 +43,7 @@ def _answered(example: Example, found: Detections) -> Flags:
     """Whether people have decided on each detection's object, or on its label in this image."""
     decided = Detections.join([example.known, example.rejected, example.replaced])
     overlaps = iou(found.boxes, decided.boxes)
-    least = np.where(found.labels[:, None] == decided.labels, _SAME_OBJECT, _ONE_LABEL)
+    least = np.where(found.labels[:, None] == decided.labels, SAME_OBJECT, _ONE_LABEL)
     answered: Flags = (overlaps >= least).any(axis=1) | np.isin(found.labels, list(example.settled))
     return answered
 
@@ -56,7 +54,7 @@ def _balanced(silver: list[Detections]) -> list[Detections]:
     labels, counts = np.unique(everything.labels, return_counts=True)
     if not len(labels):
         return silver
-    cap = max(int(X("IMB", 10) * np.median(counts)), _LEAST_CAP)
+    cap = max(int(_IMBALANCE * np.median(counts)), _LEAST_CAP)
     kept = np.ones(len(everything), dtype=bool)
     for label in labels[counts > cap]:
         rows = np.flatnonzero(everything.labels == label)

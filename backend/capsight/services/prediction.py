@@ -65,7 +65,9 @@ def predict(
             file.relative_to(root).as_posix(),
             facts.width,
             facts.height,
-            _listed(boxes[boxes.scores >= min_confidence].scaled(facts.width, facts.height), labels),
+            _listed(
+                boxes[boxes.scores >= min_confidence].scaled(facts.width, facts.height), labels
+            ),
         )
         for (file, facts), boxes in zip(readable.items(), found, strict=True)
     ]

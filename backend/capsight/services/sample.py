@@ -38,7 +38,9 @@ def prepare_sample(home: Home, *, coco: bool = False, progress: Progress = silen
                 "Run the demo in another home, with --home."
             )
     if coco:
-        sample = fetch_sample(folder, base_url=Environment().coco_url or COCO_URL, progress=progress)
+        sample = fetch_sample(
+            folder, base_url=Environment().coco_url or COCO_URL, progress=progress
+        )
     else:
         sample = draw_sample(folder, progress=progress)
     for paths, split in ((sample.train, Split.TRAIN), (sample.test, Split.TEST)):

@@ -31,7 +31,9 @@ class Vocabulary:
     clues: Tensor  # (terms, labels, 4)
 
     @staticmethod
-    def of(baseline: WordTable, vectors: Tensor, names: Tensor, images: Sequence[Bags]) -> "Vocabulary":
+    def of(
+        baseline: WordTable, vectors: Tensor, names: Tensor, images: Sequence[Bags]
+    ) -> "Vocabulary":
         """`images` need no labels: they only show which terms keep company with which names."""
         named = torch.from_numpy(baseline.logits > 0).float()
         similarity = vectors @ names.T

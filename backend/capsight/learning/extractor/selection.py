@@ -49,7 +49,7 @@ def fit_extractor(
 ) -> Extractor:
     """Learn from the `images` with known labels.
 
-    The table covers the terms of all `images`, and of the captions `also_read`, which teach nothing.
+    The table covers the terms of all `images`, and of `also_read`, which teaches nothing.
     """
     names = Names(label_names)
     split = [[bag for bag in map(names.terms, image.captions) if bag] for image in images]

@@ -53,6 +53,8 @@ class WordTable:
         scores = expit(each.max(axis=0) + self.agreement * (expit(each).mean(axis=0) - 0.5))
         rows = np.concatenate(bags)
         return {
-            label: Extracted(float(scores[label]), self.terms[rows[self.logits[rows, label].argmax()]])
+            label: Extracted(
+                float(scores[label]), self.terms[rows[self.logits[rows, label].argmax()]]
+            )
             for label in np.flatnonzero(scores > 0.5).tolist()
         }

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor
 
+from capsight.core.annotations import SAME_OBJECT
 from capsight.learning.examples import Targets
 from capsight.learning.geometry import area, intersection, iou
-from capsight.learning.head import Head, X
+from capsight.learning.head import Head
 
-SAME_OBJECT = 0.5
 _LOOSE_BOX = 0.4
 
 
@@ -24,8 +24,6 @@ def trust(
     ignored = (shared > 0.5 * area(boxes)) & (overlap < SAME_OBJECT)
     rejected = iou(boxes[:, :, None], targets.rejected[:, None]).amax(dim=2) >= SAME_OBJECT
     elsewhere = torch.maximum(_settled(head, tokens, boxes, targets), rejected.float())
-    if X("NEG", 0.0):
-        elsewhere = torch.maximum(elsewhere, X("NEG", 0.0) * (targets.weights.amax(1, keepdim=True) > 0))
     return torch.where(overlap >= _LOOSE_BOX, weight, elsewhere) * ~ignored
 
 

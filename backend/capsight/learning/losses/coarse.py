@@ -8,14 +8,14 @@ import torch
 from torch import Tensor
 
 from capsight.learning.examples import Targets
-from capsight.learning.head import Candidates, X
+from capsight.learning.head import Candidates
 
 
 def coarse_loss(found: Candidates, targets: Targets, absent_weight: float) -> Tensor:
     """With `absent_weight`, labels that captions leave out are pushed down, as weak evidence."""
-    best = found.log_scores.amax(dim=1)  # (B, labels)
-    if X("CDET", 0):
-        best = (found.objectness.detach()[..., None] + found.classes[..., :-1]).amax(1)
+    # Objectness is held fixed: a caption says what is there, and nothing of how well a box fits.
+    scores = found.objectness.detach()[..., None] + found.classes[..., :-1]
+    best = scores.amax(dim=1)  # (B, labels)
     boxed = torch.zeros_like(best).scatter_add(1, targets.labels, targets.weights) > 0
     absent = ~targets.given & ~boxed & targets.captioned[:, None]
     missing = -(best * targets.given).sum()

@@ -9,14 +9,16 @@ from torch import Tensor
 from torch.nn import functional
 from torchvision.ops import generalized_box_iou_loss
 
+from capsight.core.annotations import SAME_OBJECT
 from capsight.learning.assignment import assign
 from capsight.learning.examples import Targets
 from capsight.learning.geometry import area, iou
-from capsight.learning.head import Candidates, Head, X
-from capsight.learning.losses.background import SAME_OBJECT, trust
+from capsight.learning.head import Candidates, Head
+from capsight.learning.losses.background import trust
 from capsight.learning.pyramid import Proposals
 
 _JITTERED = 10
+_MOST_JITTER = 0.35
 _WITHIN_REACH = 0.25
 _NEVER = -1e4
 
@@ -119,6 +121,6 @@ def _jittered(targets: Targets) -> Tensor:
     chosen = torch.multinomial(odds, _JITTERED, replacement=True)
     boxes = targets.boxes.take_along_dim(chosen[..., None], dim=1)
     sides = (boxes[..., 2:] - boxes[..., :2]).repeat(1, 1, 2)
-    noise = torch.randn_like(boxes) * torch.rand_like(boxes[..., :1]) * X("J", 0.35)
+    noise = torch.randn_like(boxes) * torch.rand_like(boxes[..., :1]) * _MOST_JITTER
     first, second = (boxes + sides * noise).clamp(0, 1).split(2, dim=-1)
     return torch.cat([first.minimum(second), first.maximum(second)], dim=-1)

@@ -46,7 +46,7 @@ def imagenet_scores(
 
 
 def _lessons(examples: Sequence[Example]) -> list[Crop]:
-    """A few crops of each label, and of background: rejected boxes and empty parts of gold images."""
+    """A few crops of each label, and of background: rejected boxes, and gaps in gold images."""
     lessons: list[Crop] = []
     counts: Counter[int] = Counter()
     for example in sorted(examples, key=lambda example: example.picture.digest):

@@ -39,10 +39,12 @@ def siglip_scores(
 
     def encoder() -> Encoder:
         network = loaded()[0]
-        return lambda images: network.vision_model(
-            as_pixels(images, [0.5] * 3, [0.5] * 3).to(device, network.dtype),
-            interpolate_pos_encoding=True,
-        ).pooler_output
+        return lambda images: (
+            network.vision_model(
+                as_pixels(images, [0.5] * 3, [0.5] * 3).to(device, network.dtype),
+                interpolate_pos_encoding=True,
+            ).pooler_output
+        )
 
     subjects = [*(f"a {' '.join(words(name))}" for name in names), *_NOTHING]
     prompts = [f"this is a photo of {subject}." for subject in subjects]
@@ -52,7 +54,9 @@ def siglip_scores(
         # SigLIP was trained on texts padded to full length, and reads the last position.
         length = network.config.text_config.max_position_embeddings
         ids = split(prompts, padding="max_length", max_length=length, truncation=True)["input_ids"]
-        parts = [network.text_model(b.to(device)).pooler_output for b in torch.tensor(ids).split(16)]
+        parts = [
+            network.text_model(b.to(device)).pooler_output for b in torch.tensor(ids).split(16)
+        ]
         texts = functional.normalize(torch.cat(parts).float(), dim=1) * network.logit_scale.exp()
         save_tensors(path, {"texts": texts}, {})
 

@@ -17,6 +17,7 @@ from capsight.services.rounds.captions import Reading
 from capsight.services.rounds.snapshot import Item, Snapshot
 
 LEAST_SHOWN = 0.05
+LEAST_GUESS = 0.01
 
 Rows = dict[type[Base], list[dict[str, Any]]]
 
@@ -62,9 +63,9 @@ def result_rows(
 
 
 def _shown(found: Detections, extracted: Sequence[int]) -> Detections:
-    """All but faint detections. A label that the captions give keeps its best, however faint."""
-    best = np.zeros(len(found), dtype=bool)
-    best[np.unique(found.labels, return_index=True)[1]] = True
+    """All but faint detections. A label that the captions give keeps its best guess."""
+    found = found[found.scores >= LEAST_GUESS]
+    best = found.first_of_each_label()
     return found[(found.scores >= LEAST_SHOWN) | best & np.isin(found.labels, extracted)]
 
 
@@ -72,7 +73,9 @@ def _weights(found: Detections, silver: Detections) -> list[float | None]:
     """Each silver box's weight goes to the best detection of its object."""
     weights: list[float | None] = [None] * len(found)
     same = iou(silver.boxes, found.boxes) >= SAME_OBJECT
-    for row, weight in zip(same & (silver.labels[:, None] == found.labels), silver.scores, strict=True):
+    for row, weight in zip(
+        same & (silver.labels[:, None] == found.labels), silver.scores, strict=True
+    ):
         if row.any():
             weights[int(row.argmax())] = float(weight)
     return weights

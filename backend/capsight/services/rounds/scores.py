@@ -1,4 +1,4 @@
-"""A round's scores, in percent. One with too little support is `None`, and is shown as "too few"."""
+"""A round's scores, in percent. One with too little support is `None`, shown as "too few"."""
 
 import hashlib
 from collections.abc import Sequence
