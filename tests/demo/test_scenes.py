@@ -56,7 +56,7 @@ def test_only_gold_and_test_images_have_boxes_in_the_sample(sample):
         {path.name for path in split[0].iterdir()} for split in (sample.train, sample.test)
     )
     gold, unboxed = names(sample.train[2]), names(sample.truth)
-    assert (len(gold), len(unboxed), len(test)) == (90, 180, 50)
+    assert (len(gold), len(unboxed), len(test)) == (80, 170, 70)
     assert gold | unboxed == train == names(sample.train[1])
     assert test == names(sample.test[1]) == names(sample.test[2])
     assert not any(sample.truth.is_relative_to(path) for path in sample.train + sample.test)
@@ -92,7 +92,7 @@ def test_every_label_is_in_gold_and_test_and_the_rare_ones_are_rarest(sample):
     )
     assert gold.keys() == test.keys() == set(cast.LABELS)
     assert {label for label, _ in gold.most_common()[-2:]} == set(cast.RARE_LABELS)
-    assert min(gold.values()) >= 3
+    assert min(gold.values()) >= 2
 
 
 def test_an_interrupted_drawing_resumes_to_the_same_bytes(tmp_path):

@@ -205,3 +205,10 @@ def test_too_little_disk(home, tiny, world, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
     with pytest.raises(StorageError, match=r"need 0\.2\d GB.*Free some space"):
         train(home, "shapes", {**tiny, "captions": False})
+
+
+def test_processors_with_bfloat16(home, tiny, world, monkeypatch):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": True})
+    shapes.import_world(home, world[0])
+    made = train(home, "shapes", {**tiny, "effort": 0.1, "silver_threshold": 0.05})
+    assert (made.map50 > 30, made.report["scored_crops"]) == (True, 20)

@@ -21,7 +21,8 @@ def as_boxes(boxes: ArrayLike) -> Floats:
 
 def area(boxes: Floats) -> Floats:
     sides = np.maximum(boxes[:, 2:] - boxes[:, :2], 0)
-    return sides[:, 0] * sides[:, 1]
+    areas: Floats = sides[:, 0] * sides[:, 1]
+    return areas
 
 
 def intersection(first: Floats, second: Floats) -> Floats:
@@ -37,4 +38,4 @@ def iou(first: ArrayLike, second: ArrayLike) -> Floats:
     a, b = as_boxes(first), as_boxes(second)
     shared = intersection(a, b)
     union = area(a)[:, None] + area(b)[None] - shared
-    return shared / np.maximum(union, np.float32(1e-12))
+    return (shared / np.maximum(union, 1e-12)).astype(np.float32)

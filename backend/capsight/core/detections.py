@@ -33,7 +33,7 @@ class Detections:
 
     @classmethod
     def join(cls, parts: Sequence["Detections"]) -> Self:
-        everything = [cls.of(), *parts]
+        everything: list[Detections] = [cls.of(), *parts]
         return cls(
             np.concatenate([part.boxes for part in everything]),
             np.concatenate([part.labels for part in everything]),

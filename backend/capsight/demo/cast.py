@@ -33,6 +33,8 @@ class Theme:
     cast: dict[Figure, float]
     """Each labelled figure, with how often it is picked."""
     distractor: Figure
+    strangers: tuple[Figure, ...]
+    """Unlabelled look-alikes of the cast. No gold scene has one, so the detector falls for them."""
     depths: dict[Footing, tuple[tuple[int, int], ...]]
     """For each footing, the ranges of pixel rows that a figure's lowest point may lie in."""
     places: tuple[str, ...]
@@ -92,6 +94,7 @@ THEMES = (
         "farm",
         {COW: 4, HORSE: 4, SHEEP: 4, DOG: 0.7, CAT: 0.7, TRACTOR: 1.5},
         Figure("rooster", None, 105),
+        (Figure("goat", None, 140), Figure("ox", None, 170)),
         {Footing.GROUND: ((325, 462),)},
         ("in a field", "on a farm", "in the meadow", "on the grass"),
         ("a farm scene", "a green pasture", "rolling farmland", "a fenced field"),
@@ -100,6 +103,7 @@ THEMES = (
         "street",
         {CAR: 2, JEEP: 1.5, TAXI: 1.5, BUS: 4, TRUCK: 2, PICKUP: 2, BICYCLE: 1.2},
         _vehicle("scooter", None, 112),
+        (_vehicle("ambulance", None, 160),),
         {Footing.GROUND: ((292, 304),), Footing.ROAD: ((362, 372), (448, 462))},
         ("in town", "on a city street", "in front of some houses", "on the high street"),
         ("a street scene", "a town centre", "a row of houses", "a city road"),
@@ -108,6 +112,7 @@ THEMES = (
         "kitchen",
         {RED_APPLE: 2, GREEN_APPLE: 1.5, TOMATO: 3, ORANGE: 3, CUP: 4, CAKE: 2.5},
         Figure("croissant", None, 115, tilt=30),
+        (Figure("peach", None, 132, tilt=12),),
         {Footing.GROUND: ((315, 458),)},
         ("on the table", "on a kitchen table", "in the kitchen"),
         ("a kitchen table", "a still life", "a table laid for lunch", "a bright kitchen"),
@@ -116,6 +121,7 @@ THEMES = (
         "seaside",
         {SAILBOAT: 3, SPEEDBOAT: 1.5, CRAB: 4, TURTLE: 1, VOLLEYBALL: 2, KITE: 2, DOG: 1},
         Figure("shell", None, 70, tilt=40),
+        (Figure("lobster", None, 115, tilt=30),),
         {Footing.GROUND: ((395, 464),), Footing.WATER: ((235, 300),), Footing.AIR: ((160, 190),)},
         ("at the beach", "by the shore", "at the seaside"),
         ("a sandy beach", "a seaside view", "a quiet bay", "a stretch of coast"),
@@ -124,6 +130,7 @@ THEMES = (
         "park",
         {DOG: 2, POODLE: 1.5, CAT: 3.5, DUCK: 4.5, FOOTBALL: 2.5, KITE: 2, BICYCLE: 1.5},
         Figure("squirrel", None, 85),
+        (Figure("swan", None, 125, footing=Footing.WATER),),
         {Footing.GROUND: ((385, 464),), Footing.WATER: ((275, 312),), Footing.AIR: ((160, 190),)},
         ("in the park", "at the lake", "in a leafy park"),
         ("a park scene", "a day in the park", "a lakeside lawn", "a park by a lake"),
@@ -131,6 +138,8 @@ THEMES = (
 )
 
 LABELS = tuple(sorted({figure.label for theme in THEMES for figure in theme.cast if figure.label}))
+NEVER_GOLD = (POODLE, PICKUP, GREEN_APPLE, VOLLEYBALL, SPEEDBOAT)
+"""Kinds of a label that no gold scene shows, as happens when few images are boxed."""
 RARE_LABELS = ("tractor", "turtle")
 OMITTED_LABELS = ("ball", "cup")
 """Labels that captions usually leave out."""

@@ -1,12 +1,13 @@
 """A sample of drawn scenes, which needs no download."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from capsight.core.progress import Progress, silent, tracked
 from capsight.demo.captions import describe
-from capsight.demo.cast import HOT_DOG, LABELS, THEMES
+from capsight.demo.cast import HOT_DOG, LABELS, NEVER_GOLD, THEMES
 from capsight.demo.sample import Sample, write_annotations, write_if_changed
 from capsight.demo.staging import arrange, paint
 from capsight.formats.coco import ListedBox, ListedImage
@@ -15,9 +16,9 @@ from capsight.formats.coco import ListedBox, ListedImage
 def draw_sample(
     folder: Path,
     *,
-    gold: int = 90,
-    unboxed: int = 180,
-    test: int = 50,
+    gold: int = 80,
+    unboxed: int = 170,
+    test: int = 70,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Sample:
@@ -40,9 +41,13 @@ def _draw(folder: Path, number: int, seed: int, is_gold: bool) -> ListedImage:
     turn, which = divmod(number, len(THEMES))
     theme = THEMES[which]
     extras = [HOT_DOG] if theme.name == "kitchen" and turn % 5 in (1, 3) else []
+    if is_gold:
+        theme = replace(theme, cast={f: n for f, n in theme.cast.items() if f not in NEVER_GOLD})
+    elif random.random() < 0.6:
+        extras.append(random.choice(theme.strangers))
     actors = arrange(theme, random, extras)
     # From gold captions with the misleading word, the extractor would learn to ignore it.
-    insist = [] if is_gold else extras
+    insist = [HOT_DOG] if HOT_DOG in extras and not is_gold else []
     captions = describe(theme, [actor.figure for actor in actors], random, insist)
 
     picture = paint(theme, actors, random)

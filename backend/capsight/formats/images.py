@@ -50,7 +50,7 @@ def inspect_image(path: Path) -> ImageFacts:
     """Decodes the whole file, since nothing else shows that one was cut off."""
     with _opened(path) as image:
         status = path.stat()  # First, so that a change during the reading shows next time.
-        orientation = image.getexif().get(ExifTags.Base.Orientation)
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
         orientation = int(orientation) if orientation in range(1, 9) else 1
         width, height = image.size
         if orientation >= 5 and image.format != "TIFF":  # Pillow turns a TIFF's size itself.

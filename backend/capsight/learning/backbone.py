@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -102,6 +103,11 @@ class Projection:
 
     def decode(self, encoded: Tensor, device: torch.device) -> Tensor:
         return encoded.to(device).float().mul_(self.scale.to(device))
+
+    @staticmethod
+    def of(tensors: dict[str, Any], facts: dict[str, Any]) -> "Projection":
+        """The reverse of `parts`."""
+        return Projection(**tensors, **facts)
 
     def parts(self) -> tuple[dict[str, Tensor], dict[str, object]]:
         """Its tensors and its other fields, for saving."""

@@ -44,7 +44,7 @@ class Detector:
     @staticmethod
     def load(path: Path, device: torch.device) -> "Detector":
         tensors, facts = load_tensors(path)
-        projection = Projection(**facts["projection"], **_under("projection.", tensors))
+        projection = Projection.of(_under("projection.", tensors), facts["projection"])
         state = _under("head.", tensors)
         head = new_head(projection, len(state["classifier.bias"]) - 1, device)
         head.load_state_dict(state)

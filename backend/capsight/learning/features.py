@@ -90,8 +90,7 @@ def fit_cache(
     key = cache_key(backbone_name, pixels, [picture.digest for picture in sample])
     path = cache / "projections" / f"{key}.safetensors"
     if path.exists():
-        tensors, facts = load_tensors(path)
-        return FeatureCache(cache, Projection(**facts, **tensors), device)
+        return FeatureCache(cache, Projection.of(*load_tensors(path)), device)
 
     backbone = Backbone(backbone_name, pixels, device, progress)
     shots = [(picture, PLAIN) for picture in sample]

@@ -73,7 +73,6 @@ def schedule(phase: Phase, examples: Sequence[Example], settings: Settings) -> S
 
 def crop_budget(settings: Settings, device: torch.device, *, update: bool) -> int | None:
     """How many crops the costly scorers get; none stands for all."""
-    budget = settings.crop_budget
-    if budget is None and device.type == "cpu":
-        budget = CPU_CROP_BUDGET
+    usual = CPU_CROP_BUDGET if device.type == "cpu" else None
+    budget = usual if settings.crop_budget == "auto" else settings.crop_budget
     return ceil(budget * _UPDATE_SHARE) if budget and update else budget

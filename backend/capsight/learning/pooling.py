@@ -27,7 +27,7 @@ def crop(maps: Tensor, boxes: Tensor, size: int, context: float) -> Tensor:
     reach = (window / size).clamp(min=1 / grid)[..., None]
     tents = (1 - (places - _steps(grid, boxes)).abs() / reach).clamp(min=0) / (reach * grid)
     across, down = tents.unbind(2)  # (B, K, size, grid)
-    narrow = (maps.flatten(2, 3) @ across.transpose(2, 3)).unflatten(2, (-1, grid))
+    narrow: Tensor = (maps.flatten(2, 3) @ across.transpose(2, 3)).unflatten(2, (-1, grid))
     return down[:, :, None] @ narrow
 
 

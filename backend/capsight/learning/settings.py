@@ -22,21 +22,21 @@ class Settings(BaseModel):
     MODELS: ClassVar = ("backbone", "text_model", "siglip_model", "imagenet_model")
 
     preset: Literal["fast"] = "fast"
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     captions: bool = True
-    effort: float = Field(1.0, gt=0, le=100)
+    effort: float = Field(default=1.0, gt=0, le=100)
 
     backbone: str = "facebook/dinov2-small"
-    pixels: int = Field(336, ge=64, le=1024)
-    views: int = Field(8, ge=1, le=32)
+    pixels: int = Field(default=336, ge=64, le=1024)
+    views: int = Field(default=8, ge=1, le=32)
 
     text_model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    alpha1: float = Field(0.1, ge=0, le=100)
-    alpha2: float = Field(0.5, ge=0, le=100)
-    absent_weight: float = Field(0.0, ge=0, le=1)
+    alpha1: float = Field(default=0.1, ge=0, le=100)
+    alpha2: float = Field(default=0.5, ge=0, le=100)
+    absent_weight: float = Field(default=0.0, ge=0, le=1)
 
     silver: bool = True
-    silver_threshold: float = Field(0.5, ge=0.05, le=1)
+    silver_threshold: float = Field(default=0.5, ge=0.05, le=1)
     start: Literal["warm", "fresh"] = "warm"
     weights: Literal["max", "mean", "off"] = "max"
     scorers: Annotated[tuple[Scorer, ...], BeforeValidator(_listed), Field(min_length=1)] = (
@@ -44,7 +44,7 @@ class Settings(BaseModel):
         "imagenet",
         "detector",
     )
-    crop_budget: int | None = Field(None, ge=0)
+    crop_budget: Annotated[int, Field(ge=0)] | Literal["auto"] = "auto"
     siglip_model: str = "google/siglip-base-patch16-224"
     imagenet_model: str = "timm/resnet18.a1_in1k"
 

@@ -14,7 +14,7 @@ from capsight.services.home import Environment, Home
 from capsight.services.importing import import_paths
 from capsight.services.projects import find_project
 
-DRAWN_SETTINGS = {"pixels": 224, "views": 2, "crop_budget": 60}
+DRAWN_SETTINGS = {"pixels": 224, "views": 2, "effort": 0.6, "crop_budget": 60}
 """The drawn objects are large and plain, so a lighter run serves, and keeps the wait short."""
 
 

@@ -2,10 +2,11 @@
 
 Alone, the layers need thousands of examples to catch up with name matching. So they only correct a
 prior that needs none: a weighted sum of clues about a term and a label, whose few weights all
-labels share.
+labels share. Each term also has a logit of its own for each label, which only repeated evidence
+moves: that learns jargon whose vector says nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,7 @@ Bags = list[Tensor]
 
 _PRIOR = (11.0, 3.0, 4.0, 1.5)  # similarity, lead over other labels, company, same name
 _BATCH = 128
+_OWN_VARIANCE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ class Vocabulary:
         company = torch.from_numpy(together / (uses.sum(axis=0)[:, None] + 3)) * (1 - named)
 
         clues = [(similarity - 0.72).clamp(min=-0.35), lead.clamp(min=-0.25), company, named]
-        return Vocabulary(baseline, vectors, torch.stack(clues, dim=-1))
+        distinctive = functional.normalize(vectors - vectors.mean(dim=0), dim=1)
+        return Vocabulary(baseline, distinctive, torch.stack(clues, dim=-1))
 
 
 class _Network(nn.Module):
@@ -62,25 +65,34 @@ class _Network(nn.Module):
         first = nn.Linear(vocabulary.vectors.shape[1], 256)
         self.layers = nn.Sequential(nn.Dropout(0.3), first, nn.ReLU(), last)
         self.prior = nn.Parameter(torch.tensor(_PRIOR))
+        self.own = nn.Parameter(torch.zeros(vocabulary.clues.shape[:2]))
         self.bias = nn.Parameter(torch.tensor(0.0))
         self.agreement = nn.Parameter(torch.tensor(3.0))
 
     def forward(self, rows: Tensor) -> Tensor:
         """The logits of terms, (rows, labels)."""
         correction: Tensor = self.layers(4 * self.vocabulary.vectors[rows])
-        return self.vocabulary.clues[rows] @ self.prior + self.bias + correction
+        return self.vocabulary.clues[rows] @ self.prior + self.bias + self.own[rows] + correction
 
     def image_logits(self, images: Sequence[Bags]) -> Tensor:
         """What `WordTable.extract` computes, for a batch and with gradients."""
         bags = [bag for image in images for bag in image]
         rows, places = torch.cat(bags).unique(return_inverse=True)
-        starts = torch.tensor([0, *map(len, bags[:-1])]).cumsum(0)
-        each = functional.embedding_bag(places, self(rows), starts, mode="max")
-        captions = torch.arange(len(bags))
-        starts = torch.tensor([0, *map(len, images[:-1])]).cumsum(0)
-        best = functional.embedding_bag(captions, each, starts, mode="max")
+        each = _maximum(self(rows), places, _starts(bags))
+        captions, starts = torch.arange(len(bags)), _starts(images)
         share = functional.embedding_bag(captions, each.sigmoid(), starts, mode="mean")
-        return best + self.agreement * (share - 0.5)
+        return _maximum(each, captions, starts) + self.agreement * (share - 0.5)
+
+
+def _starts(groups: Sequence[Sized]) -> Tensor:
+    return torch.tensor([0, *map(len, groups[:-1])]).cumsum(0)
+
+
+def _maximum(logits: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
+    """Over each group of rows. The gradient is a soft maximum's, so that runners-up learn."""
+    hard = functional.embedding_bag(rows, logits.detach(), starts, mode="max")
+    soft = functional.embedding_bag(rows, logits.clamp(-30, 30).exp(), starts, mode="sum").log()
+    return hard + soft - soft.detach()
 
 
 def fit_table(
@@ -99,6 +111,7 @@ def fit_table(
         [
             {"params": network.layers.parameters(), "lr": 0.005, "weight_decay": decay},
             {"params": [network.prior, network.bias, network.agreement], "weight_decay": 0},
+            {"params": [network.own], "lr": 0.3, "weight_decay": 0},
         ],
         lr=0.03,
         fused=True,
@@ -109,7 +122,8 @@ def fit_table(
         logits = network.image_logits([images[row] for row in batch.tolist()])
         loss = functional.binary_cross_entropy_with_logits(logits, truth[batch], weights[batch])
         optimizer.zero_grad()
-        (loss * truth.shape[1]).backward()
+        doubt = network.own.square().sum() / (2 * _OWN_VARIANCE * len(images))
+        (loss * truth.shape[1] + doubt).backward()
         optimizer.step()
         rates.step()
 
