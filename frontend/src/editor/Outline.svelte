@@ -1,4 +1,4 @@
-<!-- @component A box's line inside an SVG, with a dark edge that sets it off from any photograph. -->
+<!-- @component A box's line inside an SVG, on a dark track that sets it off from any photograph. -->
 <script lang="ts">
   import type { Stroke } from '../review/marks';
   import { type Box, sizeOf } from './geometry';
@@ -17,12 +17,12 @@
     {
       solid: 'none',
       dashed: `${thickness * 3} ${thickness * 3.5}`,
-      dotted: `0 ${thickness * 3.2}`,
+      dotted: `0 ${thickness * 2.8}`,
     }[stroke],
   );
 </script>
 
-<rect {...place} class="edge" stroke-width={width + 1.5} stroke-dasharray={dashes} />
+<rect {...place} class="edge" stroke-width={width + 1.5} />
 <rect {...place} stroke={colour} stroke-width={width} stroke-dasharray={dashes} />
 
 <style>
