@@ -2,6 +2,7 @@ import json
 import shutil
 from collections import Counter
 
+import PIL.Image
 import pytest
 from sqlalchemy import select
 
@@ -12,7 +13,9 @@ from capsight.db.tables import Detection, Image, Label, Mismatch, Round, RoundIm
 from capsight.services.evaluating import evaluate
 from capsight.services.home import Home
 from capsight.services.importing import import_paths
+from capsight.services.overview import list_rounds
 from capsight.services.prediction import predict, predict_to_file
+from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.training import train
 from tests import shapes
 from tests.samples import box_file, decide
@@ -137,13 +140,20 @@ def test_a_trained_image_that_becomes_a_test_image_is_not_scored(trained_home, w
     assert scores.map50 == pytest.approx(rounds(trained_home)[0].map50, abs=0.01)
     made = train(trained_home, "shapes", BRIEF)
     assert (made.parent, made.scores["test_images"]) == (None, 13)
+    train(trained_home, "shapes")
+    changes = [one.change for one in list_rounds(trained_home, "shapes")]
+    assert [change is None for change in changes] == [True, True, False]  # Only like with like.
 
 
-def test_deleting_the_cache_loses_nothing(trained_home, world):
+@pytest.mark.parametrize("damage", [lambda whole: whole[:-9], lambda whole: bytes(len(whole))])
+def test_damaging_or_deleting_the_cache_loses_nothing(trained_home, world, damage):
     before = predict(trained_home, "shapes", [world[0][Split.TEST][0]])
-    shutil.rmtree(trained_home.cache)
+    for file in trained_home.cache.rglob("*.*"):
+        file.write_bytes(damage(file.read_bytes()))
     assert predict(trained_home, "shapes", [world[0][Split.TEST][0]]) == before
     assert train(trained_home, "shapes", BRIEF).parent == 1
+    shutil.rmtree(trained_home.cache)
+    assert train(trained_home, "shapes").parent == 2
 
 
 def test_predictions_skip_a_bad_image_and_overwrite_only_predictions(trained_home, tmp_path):
@@ -179,15 +189,38 @@ def test_no_gold_images(home, tiny, world):
 
 
 def test_changed_and_missing_images(home, tiny, tmp_path):
-    paths, _ = shapes.write_world(tmp_path / "own", gold=3, unboxed=0, test=1)
-    shapes.import_world(home, paths)
-    image = paths[Split.TRAIN][0] / "train-00.png"
-    shapes.draw(image, "another")
+    paths, _ = shapes.write_world(tmp_path / "own", gold=4, unboxed=0, test=1)
+    shapes.import_world(home, paths, "p")
+    changed, resaved, deleted, last = sorted(paths[Split.TRAIN][0].iterdir())
+    decide(home, deleted, "absent", labels=["ball"])
+    shapes.draw(changed, "another")
+    PIL.Image.open(resaved).save(resaved, compress_level=1)
     with pytest.raises(InputError, match=r"train-00\.png has changed"):
-        train(home, "shapes", tiny)
-    image.unlink()
-    with pytest.raises(InputError, match=r"train-00\.png is missing.*relink"):
-        train(home, "shapes", tiny)
+        train(home, "p", tiny)
+
+    import_paths(home, "p", paths[Split.TRAIN])
+    deleted.unlink()
+    missing, stale = train(home, "p", {**tiny, **BRIEF}).report["notes"]
+    assert missing.endswith(f"missing: 1, such as {deleted}.")
+    assert stale.endswith(f"changed: 1, such as {changed}.")
+    assert [i.path for i in take_snapshot(home, "p").items if not i.said.boxes] == [changed]
+    resaved.unlink()
+    last.unlink()
+    with pytest.raises(InputError, match=r"3 of the project's images are missing.*relink"):
+        train(home, "p")
+
+
+def test_a_project_that_starts_small_gets_a_score_as_it_grows(home, tiny, world, tmp_path):
+    (images, boxes, _), truth = world[0][Split.TRAIN], world[1]
+    one = {"train-00.png": truth["train-00.png"]}
+    few = box_file(tmp_path / "one.json", one, labels=list(shapes.COLOURS), size=shapes.SIZE)
+    import_paths(home, "p", [images, few])
+    assert train(home, "p", {**tiny, **BRIEF}).map50 is None
+    import_paths(home, "p", [boxes])
+    made = train(home, "p")
+    assert (made.parent, made.map50 is None) == (None, False)
+    assert "enough gold images" in made.report["notes"][0]
+    assert train(home, "p").parent == 2
 
 
 def test_a_model_that_cannot_be_had(home, tiny, world, tmp_path, monkeypatch):
@@ -195,7 +228,7 @@ def test_a_model_that_cannot_be_had(home, tiny, world, tmp_path, monkeypatch):
     shapes.import_world(home, world[0])
     with pytest.raises(ModelError, match=r'Cannot download the model "no/such".*connection'):
         train(home, "shapes", {**tiny, "backbone": "no/such"})
-    with pytest.raises(ModelError, match="Cannot load the model"):
+    with pytest.raises(ModelError, match=r"Cannot load the model.*weights\.$"):
         train(home, "shapes", {**tiny, "backbone": tiny["text_model"], "captions": False})
 
 
@@ -203,7 +236,7 @@ def test_too_little_disk(home, tiny, world, monkeypatch):
     shapes.import_world(home, world[0])
     usage = shutil.disk_usage(home.path)._replace(free=10**6)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
-    with pytest.raises(StorageError, match=r"need 0\.2\d GB.*Free some space"):
+    with pytest.raises(StorageError, match=r"need \d MB.*Free some space"):
         train(home, "shapes", {**tiny, "captions": False})
 
 

@@ -205,7 +205,7 @@ def _print_info(found: "ProjectInfo") -> None:
     for path in (*found.folders, *found.files):
         missing = " (missing: see `capsight relink`)" if path in found.missing_folders else ""
         out.print(f"  {path}{missing}")
-    _print_note("Images that changed after they were boxed", found.changed_images)
+    _print_note("Images whose boxes are unused, since their pixels changed", found.changed_images)
     if not found.gold_images:
         out.print("Training needs gold images. Import a COCO box file for some of the images.")
 

@@ -87,11 +87,11 @@ def train(
 
 def print_round(made: "Round") -> None:
     report = made.report
-    if report["restarted_because"]:
-        out.print(f"Trained from scratch, because {report['restarted_because']}.")
+    for note in report["notes"]:
+        out.print(note)
     minutes, seconds = divmod(round(report["seconds"]), 60)
     if made.map50 is None:
-        score = "too few test boxes for a score"
+        score = "too few test boxes for a score (box more images, or import some with --split test)"
     else:
         score = f"mAP50 {made.map50:.1f} on {made.scores['test_images']:,} test images"
     out.print(f"Round {made.number}: {score}, in {minutes}:{seconds:02}.", style="bold")
@@ -137,6 +137,8 @@ def _print_evaluation(scores: "Evaluation") -> None:
         f"{scores.test_images:,} test images with {scores.test_boxes:,} boxes.",
         style="bold",
     )
+    for note in scores.notes:
+        out.print(note)
     if scores.left_out:
         out.print(
             f"{scores.left_out:,} test images are left out: this round was trained on them. "

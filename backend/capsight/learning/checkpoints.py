@@ -6,7 +6,7 @@ from pathlib import Path
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from capsight.learning.storage import load_tensors, save_tensors
+from capsight.learning.storage import load_cached, save_tensors
 
 KEPT = 12
 
@@ -19,9 +19,9 @@ class Checkpoint:
 
     def restore(self) -> tuple[int, dict[str, float]]:
         """Load the saved state, if any. Returns the steps done, and the losses at that point."""
-        if not self._path.exists():
+        if not (stored := load_cached(self._path)):
             return 0, {}
-        tensors, facts = load_tensors(self._path)
+        tensors, facts = stored
         self._model.load_state_dict({name: tensors.pop(name) for name in self._model.state_dict()})
         moments: dict[int, dict[str, Tensor]] = defaultdict(dict)
         parameters = [p for group in self._optimizer.param_groups for p in group["params"]]

@@ -16,7 +16,7 @@ from capsight.formats.images import read_image
 from capsight.learning.backbone import Backbone, Projection
 from capsight.learning.devices import frozen_batch
 from capsight.learning.examples import Picture, Shot
-from capsight.learning.storage import cache_key, load_tensors, save_array, save_tensors
+from capsight.learning.storage import cache_key, has_array, load_cached, save_array, save_tensors
 from capsight.learning.views import PLAIN, View
 
 PROJECTION_SAMPLE = 128
@@ -39,7 +39,9 @@ class FeatureCache:
 
     def fill(self, shots: Sequence[Shot], progress: Progress = silent) -> None:
         """Compute whatever is missing. Each file is whole or absent, so a new call resumes."""
-        missing = list({self._path(s): s for s in shots if not self._has(s)}.values())
+        missing = [
+            s for path, s in {self._path(s): s for s in shots}.items() if not has_array(path)
+        ]
         if not missing:
             return
         self._check_space(len(missing))
@@ -60,20 +62,16 @@ class FeatureCache:
         picture, view = shot
         return self._folder / picture.digest[:2] / f"{picture.digest[:32]}-{view}.npy"
 
-    def _has(self, shot: Shot) -> bool:
-        path = self._path(shot)
-        return path.exists() and path.stat().st_size > self._bytes  # A power cut can shorten it.
-
     def _check_space(self, files: int) -> None:
         with writing_to(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-        needed = files * (self._bytes + 4096) + _SPARE_BYTES
+        needed = files * (self._bytes + 4096)
         free = shutil.disk_usage(self._folder).free
-        if needed > free:
+        if needed + _SPARE_BYTES > free:
             raise StorageError(
-                f"The images' features need {needed / 1e9:.2f} GB, but the disk that holds "
-                f"{self._folder.parent} has {free / 1e9:.2f} GB free. Free some space, or move "
-                "the home to a larger disk (--home)."
+                f"The images' features need {needed / 1e6:,.0f} MB, and {_SPARE_BYTES // 10**6} MB "
+                f"must stay free, but the disk that holds {self._folder.parent} has "
+                f"{free / 1e6:,.0f} MB. Free some space, or move the home to a larger disk."
             )
 
 
@@ -89,8 +87,8 @@ def fit_cache(
     sample = sorted(pictures, key=lambda picture: picture.digest)[:PROJECTION_SAMPLE]
     key = cache_key(backbone_name, pixels, [picture.digest for picture in sample])
     path = cache / "projections" / f"{key}.safetensors"
-    if path.exists():
-        return FeatureCache(cache, Projection.of(*load_tensors(path)), device)
+    if stored := load_cached(path):
+        return FeatureCache(cache, Projection.of(*stored), device)
 
     backbone = Backbone(backbone_name, pixels, device, progress)
     shots = [(picture, PLAIN) for picture in sample]

@@ -23,6 +23,8 @@ def model_folder(name: str, progress: Progress = silent) -> Path:
     """The folder `name`, or that of the Hugging Face model `name`, downloaded if need be."""
     if Path(name).is_dir():
         return Path(name)
+    if Path(name).is_absolute() or name.startswith((".", "~")):
+        raise ModelError(f"There is no model folder {name}. Check the path.")
     try:
         with suppress(LocalEntryNotFoundError):
             return Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
@@ -51,9 +53,11 @@ def loading(name: str, progress: Progress = silent) -> Iterator[Path]:
     try:
         yield folder
     except Exception as error:
+        # A snapshot holds only links; the files are two folders up.
+        again = f" If its download is damaged, delete {folder.parent.parent} and try again."
         raise ModelError(
             f'Cannot load the model "{name}": {_first_line(error)} It needs a config.json and '
-            f"safetensors weights. If its download is damaged, delete {folder} and try again."
+            f"safetensors weights.{'' if Path(name).is_dir() else again}"
         ) from error
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,15 @@ def save_array(path: Path, array: NDArray[Any]) -> None:
     write_atomically(path, buffer.getvalue())
 
 
+def has_array(path: Path) -> bool:
+    """Whether a cached array is there and whole. A power cut can leave it short or blank."""
+    try:
+        np.load(path, mmap_mode="r")
+    except (OSError, ValueError, EOFError):
+        return False
+    return True
+
+
 def save_tensors(path: Path, tensors: dict[str, torch.Tensor], facts: dict[str, Any]) -> None:
     """A safetensors file, with `facts` as JSON in its header."""
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
@@ -42,9 +52,15 @@ def load_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
             return tensors, orjson.loads(file.metadata()["capsight"])
     except (OSError, SafetensorError) as error:
         raise StorageError(
-            f"{path} is missing or damaged. Restore it from a copy, or delete it and train with "
-            "--from-scratch."
+            f"{path} is missing or damaged. Restore it from a copy, or train with --from-scratch."
         ) from error
+
+
+def load_cached(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]] | None:
+    """Nothing if the file is missing or damaged, since it can be computed again."""
+    with suppress(StorageError):
+        return load_tensors(path)
+    return None
 
 
 def _plain(value: object) -> object:

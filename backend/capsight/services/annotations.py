@@ -68,6 +68,14 @@ def load_annotations(
     }
 
 
+def usable_annotations(session: Session, project: Project) -> dict[int, Annotation]:
+    """For training, scoring and export: without what was said of pixels that have since changed."""
+    changed = select(Image.id).filter_by(project_id=project.id, pixels_changed=True)
+    stale = set(session.scalars(changed))
+    said = load_annotations(session, project)
+    return {image_id: one for image_id, one in said.items() if image_id not in stale}
+
+
 def in_force() -> ColumnElement[bool]:
     """The condition that a decision is no undo, and was not undone."""
     undo = aliased(Decision)

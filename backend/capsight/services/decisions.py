@@ -80,6 +80,7 @@ def decide(
                 undoes_id=submission.undoes,
             )
             session.add(decision)
+            image.pixels_changed = False  # The person has now seen the boxes on these pixels.
         elif not _repeats(decision, replace(submission, act=act)):
             raise ConflictError(
                 f'The key "{submission.key}" belongs to another decision. Give each its own key.'

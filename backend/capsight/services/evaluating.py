@@ -9,11 +9,12 @@ from capsight.db.tables import Round
 from capsight.services.home import Home
 from capsight.services.rounds.scores import Scores, key_of_test, score_round
 from capsight.services.rounds.shares import seen_before
-from capsight.services.rounds.snapshot import Item, Snapshot, check_files, take_snapshot
+from capsight.services.rounds.snapshot import Item, Snapshot, checked, take_snapshot
 
 
 class Evaluation(Scores):
     round: int
+    notes: list[str]
     left_out: int = 0
     """Test images that are not scored, because the round was trained on them or on a copy."""
 
@@ -24,15 +25,15 @@ def untrained(project_name: str) -> InputError:
 
 def evaluate(home: Home, project_name: str, progress: Progress = silent) -> Evaluation:
     """On the test images as they are now. If they are unchanged, the stored scores are returned."""
-    snapshot = take_snapshot(home, project_name)
+    snapshot, notes = checked(take_snapshot(home, project_name))
     round_ = snapshot.current
     if round_ is None:
         raise untrained(project_name)
     gold = [item for item in snapshot.items if item.said.complete]
     test = [item for item in gold if item.image.split == Split.TEST]
     test = test or [item for item in gold if item.image.id in snapshot.current_test]
-    stored = Evaluation(round=round_.number, **round_.scores)
-    if stored.test_key == key_of_test(snapshot, test):
+    stored = Evaluation(round=round_.number, notes=notes, **round_.scores)
+    if (stored.test_key, round_.label_ids) == (key_of_test(test), snapshot.label_ids):
         return stored
     return _again(home, snapshot, round_, test, stored, progress)
 
@@ -42,7 +43,7 @@ def _again(
     snapshot: Snapshot,
     round_: Round,
     test: list[Item],
-    stored: Scores,
+    stored: Evaluation,
     progress: Progress,
 ) -> Evaluation:
     # Imported here, so that reading stored scores does not wait for torch.
@@ -51,10 +52,11 @@ def _again(
 
     seen = seen_before(test, load_fitted(home, round_))
     unseen = [item for item, fitted in zip(test, seen, strict=True) if not fitted]
-    check_files(unseen)
     detector = load_detector(home, round_, snapshot.label_ids)
     found = detector.detect([picture_of(item) for item in unseen], home.cache, progress)
     learned = list(snapshot.positions(round_.label_ids))
     found = [boxes[np.isin(boxes.labels, learned)] for boxes in found]
     scores = score_round(snapshot, unseen, found, stored.extractor)
-    return Evaluation(round=round_.number, left_out=int(seen.sum()), **scores.model_dump())
+    return Evaluation(
+        round=round_.number, notes=stored.notes, left_out=int(seen.sum()), **scores.model_dump()
+    )

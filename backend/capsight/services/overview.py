@@ -89,11 +89,14 @@ def _count_images(session: Session, condition: ColumnElement[bool]) -> int:
 
 
 def _rounds(session: Session, project: Project) -> dict[int, RoundView]:
-    query = select(Round.number, Round.map50, Round.created_at).filter_by(project_id=project.id)
+    """A change is given only between rounds that were scored on the same test boxes."""
+    columns = (Round.number, Round.map50, Round.created_at, Round.scores["test_key"].as_string())
+    query = select(*columns).where(Round.project_id == project.id)
     rounds = {}
     before: float | None = None
-    for number, map50, created_at in session.execute(query.order_by(Round.number)):
-        change = None if map50 is None or before is None else map50 - before
+    test_before: str | None = None
+    for number, map50, created_at, test in session.execute(query.order_by(Round.number)):
+        change = None if map50 is None or before is None or test != test_before else map50 - before
         rounds[number] = RoundView(number=number, map50=map50, change=change, created_at=created_at)
-        before = map50
+        before, test_before = map50, test
     return rounds

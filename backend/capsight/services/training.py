@@ -28,9 +28,9 @@ from capsight.services.rounds.lessons import check_teachable, in_share, make_les
 from capsight.services.rounds.models import load_detector, load_fitted, save_models
 from capsight.services.rounds.publishing import publish
 from capsight.services.rounds.results import result_rows
-from capsight.services.rounds.scores import score_round
+from capsight.services.rounds.scores import LEAST_BOXES, score_round
 from capsight.services.rounds.shares import assign_shares, seen_before
-from capsight.services.rounds.snapshot import Snapshot, check_files, take_snapshot
+from capsight.services.rounds.snapshot import Snapshot, checked, take_snapshot
 
 _FOR_ONE_RUN = {"seed", "captions"}
 
@@ -74,11 +74,12 @@ def _run(
     progress: Progress,
 ) -> None:
     started = time.monotonic()
+    snapshot, notes = checked(snapshot)
     fitted, restart = ([], None) if from_scratch else _inheritance(home, snapshot, settings)
+    notes += [f"Trained from scratch, because {restart}."] if restart else []
     shares = assign_shares(snapshot.items, fitted)
     check_teachable(snapshot, shares)
     used = [i for i, share in zip(snapshot.items, shares, strict=True) if share != Share.EXCLUDED]
-    check_files(used)
     for model in settings.models:  # A failed download should not come after the long stages.
         model_folder(model, progress)
 
@@ -110,7 +111,7 @@ def _run(
     round_.report = {
         **learned.report,
         "images": {share.value: shares.count(share) for share in Share},
-        "restarted_because": restart,
+        "notes": notes,
         "device": features.device.type,
         "preparation_seconds": feature_seconds,
         "seconds": time.monotonic() - started,
@@ -132,7 +133,15 @@ def _inheritance(
     test = [item for item in snapshot.items if item.image.split == Split.TEST]
     if seen_before(test, fitted).any():
         return [], "the current round was trained on images that are now in the test split"
+    # What the current round has seen cannot be held out, and it has seen every unboxed image.
+    if not _has_score(snapshot, fitted) and _has_score(snapshot, ()):
+        return [], "there are now enough gold images to hold some out for a score"
     return fitted, None
+
+
+def _has_score(snapshot: Snapshot, fitted: Sequence[bytes]) -> bool:
+    test = in_share(snapshot, assign_shares(snapshot.items, fitted), Share.TEST)
+    return sum(len(item.said.boxes) for item in test) >= LEAST_BOXES
 
 
 def _same_features(round_: Round, settings: Settings) -> bool:

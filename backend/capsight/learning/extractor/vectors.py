@@ -10,7 +10,7 @@ from torch.nn import functional
 from capsight.core.progress import Progress, silent
 from capsight.learning.devices import pick_device
 from capsight.learning.pretrained import loading, tokenizer, transformer
-from capsight.learning.storage import cache_key, load_tensors, save_tensors
+from capsight.learning.storage import cache_key, load_cached, save_tensors
 
 _BATCH = 256
 
@@ -21,8 +21,8 @@ def word_vectors(
     """A unit vector for each term. Terms that an earlier call embedded are read from the cache."""
     path = cache / "words" / f"{cache_key(model)}.safetensors"
     known: dict[str, Tensor] = {}
-    if path.exists():
-        tensors, facts = load_tensors(path)
+    if stored := load_cached(path):
+        tensors, facts = stored
         known = dict(zip(facts["terms"], tensors["vectors"], strict=True))
     if new := sorted(set(terms) - known.keys(), key=lambda term: (len(term), term)):
         known |= zip(new, _embed(new, model, progress), strict=True)

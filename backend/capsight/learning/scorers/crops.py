@@ -14,7 +14,7 @@ from capsight.core.progress import Progress
 from capsight.formats.images import read_image
 from capsight.learning.devices import frozen_batch, pick_device
 from capsight.learning.examples import Picture
-from capsight.learning.storage import cache_key, save_array
+from capsight.learning.storage import cache_key, has_array, save_array
 
 _MARGIN = 0.08
 _GRID = 100
@@ -50,7 +50,7 @@ def embed(
     """A unit vector for each crop. `encoder` is only made if `folder` lacks some of them."""
     keys = [cache_key(crop.picture.digest, crop.window, pixels) for crop in crops]
     paths = [folder / key[:2] / f"{key}.npy" for key in keys]
-    missing = [n for n, path in enumerate(paths) if not (path.exists() and path.stat().st_size)]
+    missing = [n for n, path in enumerate(paths) if not has_array(path)]
     missing.sort(key=lambda n: crops[n].picture.digest)
     opened = lru_cache(maxsize=1)(lambda path: read_image(path, at_least=6 * pixels))
     size = 4 * frozen_batch(pick_device())

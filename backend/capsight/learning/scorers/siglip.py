@@ -17,7 +17,7 @@ from capsight.learning.devices import pick_device
 from capsight.learning.extractor.terms import words
 from capsight.learning.pretrained import loading, tokenizer, transformer
 from capsight.learning.scorers.crops import Crop, Encoder, embed
-from capsight.learning.storage import cache_key, load_tensors, save_tensors
+from capsight.learning.storage import cache_key, load_cached, save_tensors
 
 _CPU_PIXELS = 160
 _PIXELS = 224
@@ -49,7 +49,9 @@ def siglip_scores(
     subjects = [*(f"a {' '.join(words(name))}" for name in names), *_NOTHING]
     prompts = [f"this is a photo of {subject}." for subject in subjects]
     path = folder / f"{cache_key(prompts)}.safetensors"
-    if not path.exists():
+    if stored := load_cached(path):
+        texts = stored[0]["texts"]
+    else:
         network, split = loaded()
         # SigLIP was trained on texts padded to full length, and reads the last position.
         length = network.config.text_config.max_position_embeddings
@@ -62,6 +64,6 @@ def siglip_scores(
 
     pixels = _CPU_PIXELS if device.type == "cpu" else _PIXELS
     vectors = embed(crops, pixels, encoder, folder, progress, "Scoring crops with SigLIP")
-    chances = softmax(vectors @ load_tensors(path)[0]["texts"].numpy().T, axis=1)
+    chances = softmax(vectors @ texts.cpu().numpy().T, axis=1)
     scores: Floats = chances[np.arange(len(crops)), [crop.label for crop in crops]]
     return scores

@@ -8,7 +8,7 @@ from capsight.core.annotations import Annotation
 from capsight.core.errors import InputError
 from capsight.db.tables import Image
 from capsight.formats.listing import ListedBox, ListedImage
-from capsight.services.annotations import load_annotations, load_captions
+from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.home import Home
 from capsight.services.importing.labels import spellings, tidy_labels
 from capsight.services.projects import find_project, images_of, labels_of
@@ -44,7 +44,7 @@ def select_images(
     with home.db.read() as session:
         row = find_project(session, project)
         images = images_of(session, row)
-        annotations = load_annotations(session, row)
+        annotations = usable_annotations(session, row)
         captions = load_captions(session, row)
         names = {label.id: label.name for label in labels_of(session, row)}
 

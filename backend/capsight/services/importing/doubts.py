@@ -20,7 +20,10 @@ def note_changes(
 ) -> None:
     """Known images that were edited, deleted or moved."""
     for file in stored.changed:
-        notes.add("Images that changed since their last import. Check any boxes on them", file)
+        notes.add(
+            "Images that changed since their last import. Old boxes on a new picture go unused",
+            file,
+        )
     roots = [located(path) for path in paths if path.expanduser().is_dir()]
     given = {image.digest: path for image, path in images if image.id in stored.ids}
     for image, path in images:

@@ -8,13 +8,14 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
+from capsight.core.duplicates import near_duplicates
 from capsight.core.errors import InputError
 from capsight.core.progress import Progress, tracked
 from capsight.core.words import Split
-from capsight.db.tables import Folder, Image, Project
+from capsight.db.tables import CheckedImage, Decision, Folder, Image, Project
 from capsight.formats.images import ImageFacts, inspect_image
 from capsight.formats.listing import Notes
 from capsight.services.home import Home
@@ -114,9 +115,21 @@ def is_untouched(image: Image | None, file: Path) -> bool:
 def refresh(session: Session, image: Image, facts: ImageFacts) -> bool:
     """Store what a known image's file holds now, and tell whether that is different."""
     changed = facts.digest != image.digest
-    values = {**asdict(facts), "pixels_changed": changed or image.pixels_changed}
+    stale = changed and not _looks_the_same(image, facts) and _was_boxed(session, image)
+    values = {**asdict(facts), "pixels_changed": stale or image.pixels_changed}
     session.execute(update(Image).filter_by(id=image.id).values(values))
     return changed
+
+
+def _looks_the_same(image: Image, facts: ImageFacts) -> bool:
+    """As after an edit of its metadata, or another compression: its boxes still fit."""
+    same_size = (image.width, image.height) == (facts.width, facts.height)
+    return same_size and len(near_duplicates([image.fingerprint], [facts.fingerprint])[0]) > 0
+
+
+def _was_boxed(session: Session, image: Image) -> bool:
+    checked, decided = (exists().where(t.image_id == image.id) for t in (CheckedImage, Decision))
+    return bool(session.scalar(select(checked | decided)))
 
 
 def folder_id(session: Session, project: Project, path: Path) -> int:

@@ -31,6 +31,8 @@ def check_teachable(snapshot: Snapshot, shares: Sequence[Share]) -> None:
         cause = "Its gold images are all copies of test images."
     elif any(map(boxed, snapshot.items)):
         cause = "Its gold images are all in the test split."
+    elif any(box.crowd for item in snapshot.items for box in item.said.boxes):
+        cause = "Its boxes are all crowd regions, which are not taught."
     else:
         cause = "A gold image is one in which a person boxed every object."
     raise InputError(

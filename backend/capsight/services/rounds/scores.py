@@ -62,7 +62,7 @@ def score_round(
         test_images=sum(bool(item.said.complete) for item in test),
         per_label={name: LabelScore() for name in snapshot.names},
         extractor=extractor,
-        test_key=key_of_test(snapshot, test),
+        test_key=key_of_test(test),
     )
     for label, score in by_label.items():
         shown = scores.per_label[snapshot.names[label]]
@@ -97,10 +97,10 @@ def score_extractor(
     )
 
 
-def key_of_test(snapshot: Snapshot, test: Sequence[Item]) -> str:
+def key_of_test(test: Sequence[Item]) -> str:
     gold = [item for item in test if item.said.complete]
     boxes = [
         (item.image.digest, sorted(item.said.complete), [*map(vars, item.said.boxes)])
         for item in gold
     ]
-    return hashlib.sha256(repr((snapshot.names, boxes)).encode()).hexdigest()
+    return hashlib.sha256(repr(boxes).encode()).hexdigest()

@@ -1,7 +1,7 @@
 """A project as it stood at one moment, so that people can keep working while it is used."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from capsight.core.words import Share
 from capsight.db.tables import Decision, Image, Project, Round, RoundImage
 from capsight.evaluation.average_precision import Truth
 from capsight.formats.images import file_digest, reading_image
-from capsight.services.annotations import load_annotations, load_captions
+from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.home import Home
 from capsight.services.projects import current_round, find_project, images_of, labels_of
 
@@ -61,7 +61,7 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
     with home.db.read() as session:
         project = find_project(session, name)
         labels = labels_of(session, project)
-        captions, said = load_captions(session, project), load_annotations(session, project)
+        captions, said = load_captions(session, project), usable_annotations(session, project)
         items = [
             Item(image, path, captions.get(image.id, ()), said.get(image.id, Annotation()))
             for image, path in images_of(session, project)
@@ -82,20 +82,35 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
         )
 
 
-def check_files(items: Iterable[Item]) -> None:
-    """Refuse images that are not what was imported: their boxes and features would be another's."""
-    for item in items:
+def checked(snapshot: Snapshot) -> tuple[Snapshot, list[str]]:
+    """The snapshot without its deleted images, and notes on what cannot be used.
+
+    An image that is not what was imported is refused: its features would be another's.
+    """
+    there = [item for item in snapshot.items if _is_there(item)]
+    missing = sorted({item.path for item in snapshot.items} - {item.path for item in there})
+    if len(missing) > len(there):
+        raise InputError(
+            f"{len(missing):,} of the project's images are missing, such as {missing[0]}. If their "
+            "folder moved, run `capsight relink`; to go on without them, `capsight remove`."
+        )
+    stale = [item.path for item in there if item.image.pixels_changed]
+    causes = {
+        "Images left out, since their files are missing": missing,
+        "Images whose boxes are not used, since their pixels changed": stale,
+    }
+    notes = [f"{cause}: {len(p):,}, such as {p[0]}." for cause, p in causes.items() if p]
+    return replace(snapshot, items=there), notes
+
+
+def _is_there(item: Item) -> bool:
+    with reading_image(item.path):
         if not item.path.exists():
-            raise InputError(
-                f"{item.path} is missing. If its folder moved, run `capsight relink`; "
-                "to go on without it, run `capsight remove` on it."
-            )
-        with reading_image(item.path):
-            status, image = item.path.stat(), item.image
-            untouched = (status.st_size, status.st_mtime_ns) == (image.file_size, image.modified_ns)
-            same = untouched or file_digest(item.path) == image.digest
-        if not same:
-            raise InputError(
-                f"{item.path} has changed since it was imported. Run `capsight import` on its "
-                "folder again."
-            )
+            return False
+        status, image = item.path.stat(), item.image
+        untouched = (status.st_size, status.st_mtime_ns) == (image.file_size, image.modified_ns)
+        if untouched or file_digest(item.path) == image.digest:
+            return True
+    raise InputError(
+        f"{item.path} has changed since it was imported. Run `capsight import` on its folder again."
+    )

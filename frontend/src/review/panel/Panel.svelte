@@ -16,7 +16,10 @@
 
 <div class="sections">
   {#if image.pixels_changed}
-    <p class="changed">This file changed after its boxes were drawn. Check that they still fit.</p>
+    <p class="changed">
+      This file changed after its boxes were drawn. They are not used until you make a decision
+      here.
+    </p>
   {/if}
   <Section title="Mismatches" total={mismatches.length}>
     {#if mismatches.length}
