@@ -22,7 +22,7 @@
   );
 </script>
 
-<rect {...place} class="edge" stroke-width={width + 1.5} />
+<rect {...place} class={['edge', { broken: stroke !== 'solid' }]} stroke-width={width + 1} />
 <rect {...place} stroke={colour} stroke-width={width} stroke-dasharray={dashes} />
 
 <style>
@@ -35,5 +35,8 @@
   .edge {
     stroke: var(--photo-ink);
     stroke-opacity: var(--edge-opacity, 0.6);
+  }
+  .broken {
+    opacity: 0.65;
   }
 </style>
