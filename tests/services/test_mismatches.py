@@ -9,6 +9,10 @@ from capsight.core.annotations import Act, DecisionKind, LabelledBox
 from capsight.core.errors import CapsightError
 from capsight.services import access, decisions, overview, queue
 from capsight.services.home import Home
+from capsight.services.importing import import_paths
+from capsight.services.mismatches import imports_stamp
+from capsight.services.projects import find_project
+from tests.samples import box_file, folder_of
 from tests.seeding import LEFT, MIDDLE, RIGHT, seed_project
 
 BOXES = st.builds(LabelledBox, st.integers(1, 3), st.sampled_from([LEFT, MIDDLE, RIGHT]))
@@ -66,3 +70,14 @@ def test_any_decisions_keep_the_queue_true_and_can_all_be_undone(steps):
         assert state(home) == start
         home.db.close()
         afresh.db.close()
+
+
+def test_importing_an_unchanged_file_with_other_labels_changes_the_stamp(home, tmp_path):
+    photos = folder_of(tmp_path / "photos", "a.jpg")
+    boxes = box_file(tmp_path / "boxes.json", {"a.jpg": [("dog", [1, 2, 10, 20])]})
+    stamps = []
+    for labels in (["cat"], ["cat"], ["cat", "dog"]):
+        import_paths(home, "p", [photos, boxes], labels=labels)
+        with home.db.read() as session:
+            stamps.append(imports_stamp(session, find_project(session, "p")))
+    assert stamps[0] == stamps[1] != stamps[2]

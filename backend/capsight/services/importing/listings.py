@@ -9,6 +9,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from capsight.db.tables import AnnotationFile, Caption, CheckedImage, GoldBox, Image, Project
+from capsight.db.tables.base import now
 from capsight.formats.frames import place_boxes
 from capsight.formats.listing import ListedImage, Listing
 from capsight.services.importing.labels import drop_unused_labels, ensure_labels, spellings
@@ -70,7 +71,7 @@ def store_listing(
         if record is None:
             session.add(record := AnnotationFile(**where, digest=file.digest))
             _unflag_reboxed(session, images, before, content)
-        record.label_ids = label_ids
+        record.label_ids, record.imported_at = label_ids, now()
         session.flush()
         _replace(session, record, content)
         drop_unused_labels(session, project, set(labels_before) - set(label_ids))
