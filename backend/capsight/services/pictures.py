@@ -7,8 +7,9 @@ from pathlib import Path
 from capsight.core.errors import ConflictError, InputError, NotFoundError, StorageError
 from capsight.core.files import write_atomically
 from capsight.db.tables import Folder, Image
-from capsight.formats.images import file_digest, read_image
+from capsight.formats.images import read_image
 from capsight.services.home import Home
+from capsight.services.image_files import has_changed
 from capsight.services.projects import find_project
 from capsight.services.review import find_image
 
@@ -44,9 +45,7 @@ def _encoded(image: Image, path: Path, side: int, quality: int) -> bytes:
     except InputError as error:
         raise NotFoundError(str(error)) from error
     # Other pixels would get boxes in the wrong frame, and be cached under the wrong digest.
-    status = path.stat()
-    touched = (status.st_size, status.st_mtime_ns) != (image.file_size, image.modified_ns)
-    if touched and file_digest(path) != image.digest:
+    if has_changed(image, path):
         raise ConflictError(f"{path} has changed since it was imported. Import its folder again.")
     pixels.thumbnail((side, side))
     content = io.BytesIO()

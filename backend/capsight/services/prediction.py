@@ -8,13 +8,14 @@ from pathlib import Path
 from capsight.core.detections import Detections
 from capsight.core.errors import InputError, writing_to
 from capsight.core.files import write_atomically
-from capsight.core.progress import Progress, silent, tracked
+from capsight.core.progress import Progress, silent
 from capsight.formats.coco.writer import DETECTIONS, encode_detections
-from capsight.formats.images import ImageFacts, find_images, inspect_image
+from capsight.formats.images import ImageFacts, find_images
 from capsight.formats.listing import ListedBox, ListedImage
 from capsight.learning.examples import Picture
 from capsight.services.evaluating import untrained
 from capsight.services.home import Home
+from capsight.services.image_files import inspected
 from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.rounds.models import load_detector
 
@@ -45,13 +46,9 @@ def predict(
 
     paths = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
     files = list(dict.fromkeys(file for path in paths for file in find_images(path)))
-    readable: dict[Path, ImageFacts] = {}
-    skipped = []
-    for file in tracked(files, "Reading images", progress):
-        try:
-            readable[file] = inspect_image(file)
-        except InputError as error:
-            skipped.append(str(error))
+    results = dict(inspected(files, progress, "Reading images"))
+    readable = {file: facts for file, facts in results.items() if isinstance(facts, ImageFacts)}
+    skipped = [str(error) for error in results.values() if isinstance(error, InputError)]
     if not readable:
         places = ", ".join(map(str, paths))
         raise InputError(skipped[0] if skipped else f"There are no images in {places}.")

@@ -6,6 +6,7 @@ import pytest
 
 from capsight.core.errors import InputError
 from capsight.core.words import Split
+from capsight.services import image_files
 from capsight.services.importing import images, import_paths
 from capsight.services.info import project_info
 from tests.samples import (
@@ -225,8 +226,8 @@ def test_an_interrupted_import_resumes_without_decoding_again(home, data, monkey
     monkeypatch.setattr(images, "BATCH", 2)
     with pytest.raises(KeyboardInterrupt):
         import_paths(home, "p", [data], progress=interrupt)
-    decoded, inspect = [], images.inspect_image
-    monkeypatch.setattr(images, "inspect_image", lambda f: decoded.append(f) or inspect(f))
+    decoded, inspect = [], image_files.inspect_image
+    monkeypatch.setattr(image_files, "inspect_image", lambda f: decoded.append(f) or inspect(f))
     import_paths(home, "p", [data])
     assert [Path(file).name for file in decoded] == ["c.jpg"]
     assert (project_info(home, "p").images, project_info(home, "p").boxes) == (3, 2)

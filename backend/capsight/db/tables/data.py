@@ -65,7 +65,7 @@ class Image(Base):
     file_size: Mapped[int] = mapped_column(BigInteger)
     modified_ns: Mapped[int] = mapped_column(BigInteger)
     pixels_changed: Mapped[bool] = mapped_column(default=False)
-    """The file changed after it was imported, and no box file has given it new boxes since."""
+    """It shows another picture than when it was boxed, and has had no new box or decision since."""
 
 
 class AnnotationFile(Base):

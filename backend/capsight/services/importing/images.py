@@ -1,8 +1,6 @@
 """Storing image files, in batches, so that an interrupted import resumes."""
 
-import os
-from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -11,19 +9,18 @@ from pathlib import Path
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from capsight.core.duplicates import near_duplicates
 from capsight.core.errors import InputError
-from capsight.core.progress import Progress, tracked
+from capsight.core.progress import Progress
 from capsight.core.words import Split
 from capsight.db.tables import CheckedImage, Decision, Folder, Image, Project
-from capsight.formats.images import ImageFacts, inspect_image
+from capsight.formats.images import ImageFacts
 from capsight.formats.listing import Notes
 from capsight.services.home import Home
+from capsight.services.image_files import inspected, is_untouched, shows_the_same
 from capsight.services.importing.sources import SKIPPED
 from capsight.services.projects import images_of
 
 BATCH = 200
-THREADS = min(8, os.cpu_count() or 1)
 
 
 @dataclass
@@ -83,48 +80,19 @@ def store_images(
     return stored
 
 
-def inspected(
-    files: Sequence[Path], progress: Progress
-) -> Generator[tuple[Path, ImageFacts | InputError], None, None]:
-    """In order, decoded by several threads."""
-
-    def attempt(file: Path) -> ImageFacts | InputError:
-        try:
-            return inspect_image(file)
-        except InputError as error:
-            return error.with_traceback(None)
-
-    pool = ThreadPoolExecutor(THREADS)
-    try:
-        results = pool.map(attempt, files)
-        yield from zip(tracked(files, "Checking images", progress), results, strict=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def is_untouched(image: Image | None, file: Path) -> bool:
-    if image is None:
-        return False
-    try:
-        status = file.stat()
-    except OSError:
-        return False
-    return (status.st_size, status.st_mtime_ns) == (image.file_size, image.modified_ns)
-
-
 def refresh(session: Session, image: Image, facts: ImageFacts) -> bool:
     """Store what a known image's file holds now, and tell whether that is different."""
     changed = facts.digest != image.digest
-    stale = changed and not _looks_the_same(image, facts) and _was_boxed(session, image)
+    stale = changed and not _boxes_still_fit(image, facts) and _was_boxed(session, image)
     values = {**asdict(facts), "pixels_changed": stale or image.pixels_changed}
     session.execute(update(Image).filter_by(id=image.id).values(values))
     return changed
 
 
-def _looks_the_same(image: Image, facts: ImageFacts) -> bool:
-    """As after an edit of its metadata, or another compression: its boxes still fit."""
+def _boxes_still_fit(image: Image, facts: ImageFacts) -> bool:
+    """As after an edit of its metadata, or another compression."""
     same_size = (image.width, image.height) == (facts.width, facts.height)
-    return same_size and len(near_duplicates([image.fingerprint], [facts.fingerprint])[0]) > 0
+    return same_size and shows_the_same(image, facts)
 
 
 def _was_boxed(session: Session, image: Image) -> bool:

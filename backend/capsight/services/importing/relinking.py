@@ -5,17 +5,15 @@ from pathlib import Path
 
 from sqlalchemy import select, update
 
-from capsight.core.duplicates import near_duplicates
 from capsight.core.errors import ConflictError, InputError
 from capsight.core.progress import Progress, silent
 from capsight.db.tables import AnnotationFile, Image
 from capsight.formats.images import ImageFacts
 from capsight.services.home import Home
+from capsight.services.image_files import inspected, is_untouched, shows_the_same
 from capsight.services.importing.images import (
     drop_empty_folders,
     folder_id,
-    inspected,
-    is_untouched,
     refresh,
 )
 from capsight.services.importing.removing import nothing_under
@@ -98,4 +96,4 @@ def _same_picture(image: Image, now: ImageFacts | InputError | None) -> bool:
     """`now` is none for a file whose size and time are as they were."""
     if not isinstance(now, ImageFacts):
         return now is None
-    return len(near_duplicates([image.fingerprint], [now.fingerprint])[0]) > 0
+    return shows_the_same(image, now)

@@ -6,17 +6,19 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from capsight.core.annotations import Annotation, LabelledBox
 from capsight.core.detections import Detections
 from capsight.core.errors import InputError
 from capsight.core.words import Share
-from capsight.db.tables import Decision, Image, Project, Round, RoundImage
+from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.evaluation.average_precision import Truth
-from capsight.formats.images import file_digest, reading_image
+from capsight.formats.images import reading_image
 from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.home import Home
+from capsight.services.image_files import has_changed
+from capsight.services.mismatches import last_decision_id
 from capsight.services.projects import current_round, find_project, images_of, labels_of
 
 
@@ -66,7 +68,6 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
             Item(image, path, captions.get(image.id, ()), said.get(image.id, Annotation()))
             for image, path in images_of(session, project)
         ]
-        last = session.scalar(select(func.max(Decision.id)).filter_by(project_id=project.id))
         current = current_round(session, project)
         tested = select(RoundImage.image_id).filter_by(
             round_id=current and current.id, share=Share.TEST
@@ -76,7 +77,7 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
             [label.id for label in labels],
             [label.name for label in labels],
             items,
-            last or 0,
+            last_decision_id(session, project),
             current,
             frozenset(session.scalars(tested)),
         )
@@ -107,9 +108,7 @@ def _is_there(item: Item) -> bool:
     with reading_image(item.path):
         if not item.path.exists():
             return False
-        status, image = item.path.stat(), item.image
-        untouched = (status.st_size, status.st_mtime_ns) == (image.file_size, image.modified_ns)
-        if untouched or file_digest(item.path) == image.digest:
+        if not has_changed(item.image, item.path):
             return True
     raise InputError(
         f"{item.path} has changed since it was imported. Run `capsight import` on its folder again."
