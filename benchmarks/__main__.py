@@ -12,7 +12,16 @@ from benchmarks.setting import Setting
 from capsight.cli.console import progress_bars
 from capsight.core.errors import CapsightError
 
-NAMES = ("accuracy", "extractor", "first-train")
+NAMES = (
+    "accuracy",
+    "extractor",
+    "first-train",
+    "views",
+    "evidence",
+    "review",
+    "update",
+    "second-look",
+)
 
 
 def main() -> None:

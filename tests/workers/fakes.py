@@ -7,6 +7,8 @@ from filelock import FileLock, Timeout
 
 from capsight.core.errors import InputError
 
+NO_CHORES = ()
+
 
 def until_released(home, project_name, *, job_id, progress):
     """Reports its process id as its stage, until a file called `release` appears in the home."""

@@ -15,6 +15,7 @@ from tests.seeding import seed_project
 from tests.workers.fakes import eventually, worker_is_alive
 
 SLOW = "tests.workers.fakes:until_released"
+NO_CHORES = "tests.workers.fakes:NO_CHORES"
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_a_failure_is_recorded_with_its_reason(home, job, trainer, error):
 
 
 def test_a_job_is_cancelled_and_the_same_process_runs_the_next(home, job):
-    with LocalRunner(home, SLOW):
+    with LocalRunner(home, SLOW, NO_CHORES):
         process = eventually(lambda: job().stage)
         assert (job().done, job().total) == (1, 2)
         jobs.cancel_job(home, "toys", job().id)
@@ -59,7 +60,7 @@ def test_a_job_is_cancelled_and_the_same_process_runs_the_next(home, job):
 
 
 def test_a_dead_worker_is_replaced_and_a_stopped_one_hands_its_job_back(home, job):
-    with LocalRunner(home, SLOW):
+    with LocalRunner(home, SLOW, NO_CHORES):
         first = eventually(lambda: job().stage)
         os.kill(int(first), signal.SIGTERM)
         eventually(lambda: job().stage not in ("", first))
@@ -71,7 +72,7 @@ def test_the_worker_dies_with_its_parent_and_the_next_one_resumes(home, job):
     script = (
         "from capsight.services.home import Home\n"
         "from capsight_workers.supervisor import LocalRunner\n"
-        f"with LocalRunner(Home(), {SLOW!r}): input()"
+        f"with LocalRunner(Home(), {SLOW!r}, {NO_CHORES!r}): input()"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as parent:
         eventually(lambda: job().stage)
@@ -79,5 +80,5 @@ def test_the_worker_dies_with_its_parent_and_the_next_one_resumes(home, job):
     eventually(lambda: not worker_is_alive(home))
     assert job().state is JobState.RUNNING
     (home.path / "release").touch()
-    with LocalRunner(home, SLOW):
+    with LocalRunner(home, SLOW, NO_CHORES):
         eventually(lambda: job().state is JobState.DONE)

@@ -1,4 +1,4 @@
-"""The local worker's process: `python -m capsight_workers.local HOME NAME TRAINER`.
+"""The local worker's process: `python -m capsight_workers.local HOME NAME TRAINER CHORES`.
 
 Its standard input is a pipe that the server holds open and never writes to. However the server
 ends, the system closes the pipe, and the worker ends with it.
@@ -17,25 +17,28 @@ from filelock import FileLock
 from capsight.core.errors import CapsightError, writing_to
 from capsight.services import jobs
 from capsight.services.home import Home
+from capsight_workers.chores import Chores
 from capsight_workers.supervisor import LOCAL
 from capsight_workers.training import run_job
 
 POLL_SECONDS = 0.25
 
 
-def work(home: Home, name: str, trainer: str) -> None:
+def work(home: Home, name: str, trainer: str, chores_name: str) -> None:
     """Run jobs for ever. A second server's worker waits until the first one's has gone."""
     lock = FileLock(home.path / "worker.lock")
     with writing_to(home.path):
         lock.acquire(poll_interval=POLL_SECONDS)
     # The lock was free, so any job that a local worker still holds has lost its process.
     jobs.take_back(home, LOCAL, counts=True)
+    chores = None
     with suppress(Exception):  # If training cannot be imported, the first job says why.
         pkgutil.resolve_name(trainer)
+        chores = Chores(home, chores_name)
     while True:
         if held := jobs.claim(home, name):
             run_job(home, held, trainer)
-        else:
+        elif not (chores and chores.do_one()):
             time.sleep(POLL_SECONDS)
 
 
@@ -54,6 +57,6 @@ def _end_with_parent() -> None:
 if __name__ == "__main__":
     _end_with_parent()
     try:
-        work(Home(Path(sys.argv[1])), sys.argv[2], sys.argv[3])
+        work(Home(Path(sys.argv[1])), *sys.argv[2:5])
     except CapsightError as error:
         sys.exit(str(error))

@@ -10,6 +10,7 @@ from typing import Self
 
 from capsight.services import jobs
 from capsight.services.home import Home
+from capsight_workers.chores import CHORES
 from capsight_workers.training import TRAINER
 
 LOCAL = "local-"
@@ -23,10 +24,10 @@ class LocalRunner:
     Leaving the block stops the worker and queues its job again, to resume at the next start.
     """
 
-    def __init__(self, home: Home, trainer: str = TRAINER) -> None:
+    def __init__(self, home: Home, trainer: str = TRAINER, chores: str = CHORES) -> None:
         self._home = home
         self._name = f"{LOCAL}{uuid.uuid4().hex}"
-        self._trainer = trainer
+        self._work = (trainer, chores)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._supervise, daemon=True)
 
@@ -56,7 +57,7 @@ class LocalRunner:
         # of its own keeps Ctrl-C from reaching the worker, where it would count as a crash.
         command = [sys.executable, "-P", "-m", "capsight_workers.local"]
         with subprocess.Popen(
-            [*command, str(self._home.path), self._name, self._trainer],
+            [*command, str(self._home.path), self._name, *self._work],
             stdin=subprocess.PIPE,
             start_new_session=True,
         ) as process:

@@ -10,7 +10,17 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from capsight.api.dependencies import signed_in_user
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
-from capsight.api.routes import entrance, images, jobs, projects
+from capsight.api.routes import (
+    entrance,
+    grid,
+    images,
+    jobs,
+    projects,
+    rounds,
+    search,
+    words,
+    workbench,
+)
 from capsight.api.schemas import Problem
 from capsight.api.site import Site
 from capsight.services.home import Home
@@ -32,8 +42,8 @@ def create_api() -> FastAPI:
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
     )
     app.include_router(entrance.router)
-    for router in (projects.router, images.router, jobs.router):
-        app.include_router(router, prefix="/api", dependencies=[Depends(signed_in_user)])
+    for routes in (projects, images, jobs, workbench, grid, words, search, rounds):
+        app.include_router(routes.router, prefix="/api", dependencies=[Depends(signed_in_user)])
     return app
 
 

@@ -9,10 +9,17 @@ from capsight.core.errors import (
     ConflictError,
     InputError,
     NotFoundError,
+    NotReadyError,
     StorageError,
 )
 
-STATUS = {NotFoundError: 404, ConflictError: 409, InputError: 422, StorageError: 507}
+STATUS = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    InputError: 422,
+    NotReadyError: 503,
+    StorageError: 507,
+}
 
 
 def problem(status: int, message: str) -> JSONResponse:

@@ -22,6 +22,10 @@ class ConflictError(CapsightError):
     """The request clashes with other work, finished or running."""
 
 
+class NotReadyError(CapsightError):
+    """Background work has yet to make what was asked for. Asking again later will do."""
+
+
 class ModelError(CapsightError):
     """A pretrained model cannot be fetched or loaded."""
 

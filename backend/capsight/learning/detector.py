@@ -27,11 +27,15 @@ class Detector:
     head: Head
     calibration: Calibration
 
+    @property
+    def device(self) -> torch.device:
+        return self.head.classifier.weight.device
+
     def detect(
         self, pictures: Sequence[Picture], cache: Path, progress: Progress = silent
     ) -> list[Detections]:
         """Each picture's detections, best first, with confidences."""
-        features = FeatureCache(cache, self.projection, self.head.classifier.weight.device)
+        features = FeatureCache(cache, self.projection, self.device)
         features.fill([(picture, PLAIN) for picture in pictures], progress)
         return [*map(self.calibration, detect(self.head, pictures, features, progress))]
 
@@ -60,7 +64,7 @@ def new_head(projection: Projection, labels: int, device: torch.device, seed: in
 def continued(detector: Detector, sources: Sequence[int | None]) -> Detector:
     """A copy for other labels. `sources` gives each one's old position; a new label has none."""
     old = detector.head
-    head = new_head(detector.projection, len(sources), old.classifier.weight.device)
+    head = new_head(detector.projection, len(sources), detector.device)
     state = old.state_dict()
     for name in ("classifier.weight", "classifier.bias"):
         rows = torch.cat([state[name], torch.zeros_like(state[name][:1])])

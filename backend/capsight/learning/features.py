@@ -10,10 +10,12 @@ import torch
 from PIL import Image
 from torch import Tensor
 
+from capsight.core.boxes import Floats
 from capsight.core.errors import StorageError, writing_to
 from capsight.core.progress import Progress, silent
 from capsight.formats.images import read_image
 from capsight.learning.backbone import Backbone, Projection
+from capsight.learning.descriptors import feature_file
 from capsight.learning.devices import frozen_batch
 from capsight.learning.examples import Picture, Shot
 from capsight.learning.storage import cache_key, has_array, load_cached, save_array, save_tensors
@@ -29,13 +31,18 @@ class FeatureCache:
     def __init__(self, cache: Path, projection: Projection, device: torch.device) -> None:
         self.projection, self.device = projection, device
         self.key = cache_key(projection)
-        self._folder = cache / "features" / self.key
+        self._cache = cache
         self._bytes = projection.grid**2 * len(projection.scale)
 
     def __call__(self, shots: Sequence[Shot]) -> Tensor:
         """The features of cached shots, (B, grid, grid, channels)."""
         stored = np.stack([np.load(self._path(shot), mmap_mode="r") for shot in shots])
         return self.projection.decode(torch.from_numpy(stored), self.device)
+
+    def array(self, shot: Shot) -> Floats:
+        """The features of one cached shot, on the CPU."""
+        tokens: Floats = np.load(self._path(shot)) * self.projection.scale.numpy()
+        return tokens
 
     def fill(self, shots: Sequence[Shot], progress: Progress = silent) -> None:
         """Compute whatever is missing. Each file is whole or absent, so a new call resumes."""
@@ -60,17 +67,17 @@ class FeatureCache:
 
     def _path(self, shot: Shot) -> Path:
         picture, view = shot
-        return self._folder / picture.digest[:2] / f"{picture.digest[:32]}-{view}.npy"
+        return feature_file(self._cache, self.key, picture.digest, view)
 
     def _check_space(self, files: int) -> None:
-        with writing_to(self._folder):
-            self._folder.mkdir(parents=True, exist_ok=True)
+        with writing_to(self._cache):
+            self._cache.mkdir(parents=True, exist_ok=True)
         needed = files * (self._bytes + 4096)
-        free = shutil.disk_usage(self._folder).free
+        free = shutil.disk_usage(self._cache).free
         if needed + _SPARE_BYTES > free:
             raise StorageError(
                 f"The images' features need {needed / 1e6:,.0f} MB, and {_SPARE_BYTES // 10**6} MB "
-                f"must stay free, but the disk that holds {self._folder.parent} has "
+                f"must stay free, but the disk that holds {self._cache} has "
                 f"{free / 1e6:,.0f} MB. Free some space, or move the home to a larger disk."
             )
 

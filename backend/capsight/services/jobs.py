@@ -71,15 +71,19 @@ def cancel_job(home: Home, project_name: str, job_id: int) -> JobView:
         return JobView.model_validate(job)
 
 
+def any_waiting(home: Home) -> bool:
+    waiting = select(Job.id).where((Job.state == JobState.QUEUED) | _silent()).limit(1)
+    with home.db.read() as session:
+        return session.scalar(waiting) is not None
+
+
 def claim(home: Home, worker: str, job_id: int | None = None) -> Claim | None:
     """Take the oldest waiting job, or the one named. A job whose worker fell silent is waiting."""
-    silent = (Job.state == JobState.RUNNING) & (Job.heartbeat_at < now() - SILENCE)
     queued = Job.state == JobState.QUEUED
-    with home.db.read() as session:  # Idle workers should not take the write lock.
-        if session.scalar(select(Job.id).where(queued | silent).limit(1)) is None:
-            return None
+    if not any_waiting(home):  # Idle workers should not take the write lock.
+        return None
     with home.db.write() as session:
-        _take_back(session, silent, counts=True)
+        _take_back(session, _silent(), counts=True)
         wanted = queued if job_id is None else queued & (Job.id == job_id)
         job = session.scalar(select(Job).where(wanted).order_by(Job.id).limit(1).with_for_update())
         if job is None:
@@ -110,6 +114,10 @@ def take_back(home: Home, worker_prefix: str, *, counts: bool) -> None:
     """
     with home.db.write() as session:
         _take_back(session, Job.worker.startswith(worker_prefix, autoescape=True), counts=counts)
+
+
+def _silent() -> ColumnElement[bool]:
+    return (Job.state == JobState.RUNNING) & (Job.heartbeat_at < now() - SILENCE)
 
 
 def _take_back(session: Session, which: ColumnElement[bool], *, counts: bool) -> None:

@@ -31,6 +31,7 @@ from capsight.services.rounds.results import result_rows
 from capsight.services.rounds.scores import LEAST_BOXES, score_round
 from capsight.services.rounds.shares import assign_shares, seen_before
 from capsight.services.rounds.snapshot import Snapshot, checked, take_snapshot
+from capsight.services.rounds.surveying import survey
 
 _FOR_ONE_RUN = {"seed", "captions"}
 
@@ -108,6 +109,7 @@ def _run(
     round_.settings = settings.model_dump(mode="json")
     round_.last_decision_id, round_.label_ids = snapshot.last_decision_id, snapshot.label_ids
     round_.map50, round_.scores = scores.map50, scores.model_dump()
+    survey(home, snapshot, round_, rows, learned.detector, progress)
     round_.report = {
         **learned.report,
         "images": {share.value: shares.count(share) for share in Share},

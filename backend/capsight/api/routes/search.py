@@ -1,0 +1,5 @@
+"""Finding images and boxes."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/projects/{project}")

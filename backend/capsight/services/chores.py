@@ -1,0 +1,17 @@
+"""Work that nobody waits for, which a worker does while it has no job."""
+
+from collections.abc import Callable
+
+from capsight.core.progress import Progress
+from capsight.services.home import Home
+from capsight.services.rounds.surveying import survey_unsurveyed
+
+Chore = Callable[[Home, Progress], bool]
+"""Does some work, and returns whether it found any.
+
+Its progress callback raises `CancelledError` when a job is waiting, so a chore reports often, and
+stores what it has done as it goes.
+"""
+
+CHORES: tuple[Chore, ...] = (survey_unsurveyed,)
+"""The most urgent first."""

@@ -1,0 +1,116 @@
+"""Deriving what the views need from a round's results."""
+
+from collections import defaultdict
+
+import numpy as np
+from sqlalchemy import select
+
+from capsight.core.boxes import Floats
+from capsight.core.detections import Detections
+from capsight.core.progress import Progress, tracked
+from capsight.core.words import Share
+from capsight.db.tables import Detection, ExtractedLabel, Mismatch, Project, Round, RoundImage
+from capsight.learning.descriptors import describe_boxes, describe_image, unit
+from capsight.learning.detector import Detector
+from capsight.learning.extractor.terms import Names
+from capsight.learning.extractor.vectors import word_vectors
+from capsight.learning.features import FeatureCache
+from capsight.learning.views import PLAIN
+from capsight.services.home import Home
+from capsight.services.projects import current_round
+from capsight.services.rounds.lessons import picture_of
+from capsight.services.rounds.models import load_detector
+from capsight.services.rounds.results import Rows
+from capsight.services.rounds.snapshot import Snapshot, checked, take_snapshot
+from capsight.services.rounds.vectors import VECTORS, RoundVectors, as_bytes
+from capsight.services.workbench.analysing import analyse
+
+
+def survey(
+    home: Home,
+    snapshot: Snapshot,
+    round_: Round,
+    rows: Rows,
+    detector: Detector,
+    progress: Progress,
+) -> None:
+    """Write the round's analysis, and then its vectors, whose presence says that both are there."""
+    vectors = _vectors(home, snapshot, round_, rows, detector, progress)
+    progress("Arranging the views", 0, 1)
+    analyse(home, snapshot, round_, rows, vectors)
+    vectors.save(home.path / round_.folder)
+
+
+def survey_unsurveyed(home: Home, progress: Progress) -> bool:
+    """A chore: survey a current round that has no views. Returns whether there was one."""
+    with home.db.read() as session:
+        for project in session.scalars(select(Project)):
+            round_ = current_round(session, project)
+            if round_ and not (home.path / round_.folder / VECTORS).exists():
+                break
+        else:
+            return False
+        rows: Rows = defaultdict(list)
+        for table in (RoundImage, Detection, ExtractedLabel, Mismatch):
+            listed = select(table.__table__).filter_by(round_id=round_.id)
+            rows[table] = [dict(row) for row in session.execute(listed).mappings()]
+    snapshot, _ = checked(take_snapshot(home, project.name))
+    survey(home, snapshot, round_, rows, load_detector(home, round_, round_.label_ids), progress)
+    return True
+
+
+def _vectors(
+    home: Home,
+    snapshot: Snapshot,
+    round_: Round,
+    rows: Rows,
+    detector: Detector,
+    progress: Progress,
+) -> RoundVectors:
+    shown = {
+        r["image_id"] for r in rows[RoundImage] if r["share"] in (Share.TRAIN, Share.VALIDATION)
+    }
+    items = [item for item in snapshot.items if item.image.id in shown]
+    listed = defaultdict(list)
+    for row in sorted(rows[Detection], key=lambda row: -row["confidence"]):
+        listed[row["image_id"]].append(row)
+
+    features = FeatureCache(home.cache, detector.projection, detector.device)
+    features.fill([(picture_of(item), PLAIN) for item in items], progress)
+    images, found, looks = [], [], []
+    for item in tracked(items, "Describing the images", progress):
+        own = listed[item.image.id]
+        boxes = Detections.of(
+            [[row[corner] for corner in ("x0", "y0", "x1", "y1")] for row in own],
+            [row["label_id"] for row in own],
+            [row["confidence"] for row in own],
+        )
+        tokens = features.array((picture_of(item), PLAIN))
+        fractions = boxes.scaled(1 / item.image.width, 1 / item.image.height).boxes
+        images.append(describe_image(tokens))
+        found.append(boxes)
+        looks.append(as_bytes(describe_boxes(tokens, fractions)))
+    ids = np.array([item.image.id for item in items], dtype=np.int64)
+    return RoundVectors(
+        image_ids=ids,
+        images=np.stack(images),
+        label_ids=np.array(round_.label_ids, dtype=np.int64),
+        labels=_label_vectors(home, snapshot, round_, detector, bool(rows[ExtractedLabel])),
+        found=Detections.join(found),
+        found_image_ids=ids.repeat([len(boxes) for boxes in found]),
+        found_bytes=np.concatenate(looks),
+        scale=detector.projection.scale.numpy(),
+        features_key=features.key,
+    )
+
+
+def _label_vectors(
+    home: Home, snapshot: Snapshot, round_: Round, detector: Detector, captioned: bool
+) -> Floats:
+    """The classifier's weights and, where the text model is in use anyway, the names' vectors."""
+    parts = [detector.head.classifier.weight.detach().cpu().numpy()[:-1]]
+    if captioned:
+        names = dict(zip(snapshot.label_ids, snapshot.names, strict=True))
+        spelled = Names([names[label] for label in round_.label_ids]).spelled
+        parts.append(word_vectors(spelled, round_.settings["text_model"], home.cache).numpy())
+    return unit(np.concatenate([unit(part - part.mean(axis=0)) for part in parts], axis=1))

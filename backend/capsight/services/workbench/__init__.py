@@ -1,0 +1,1 @@
+"""The Overview: hierarchies of labels and images, and the links between them."""
