@@ -19,11 +19,11 @@ from capsight.db.tables import (
     Round,
 )
 from capsight.services.annotations import in_force
+from capsight.services.cards import cards
 from capsight.services.home import Home
 from capsight.services.mismatches import held_out, still_open
 from capsight.services.projects import current_round, find_project
-from capsight.services.review import Findings, load_findings
-from capsight.services.views import ImageCard, ImagePage, Show
+from capsight.services.views import ImagePage, Show
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,8 @@ def review_queue(
         project = find_project(session, project_name)
         round_ = current_round(session, project)
         total, ids = _rank(session, project, round_, filters, offset, limit)
-        images = session.scalars(select(Image).where(Image.id.in_(ids)))
-        in_order = sorted(images, key=lambda image: ids.index(image.id))
-        findings = load_findings(session, project, round_, in_order)
-        return ImagePage(total=total, items=[_card(each, filters.label) for each in findings])
+        labels = None if filters.label is None else [filters.label]
+        return ImagePage(total=total, items=cards(session, project, round_, ids, labels))
 
 
 def gold_image_ids() -> CompoundSelect[int]:
@@ -107,21 +105,3 @@ def _has_label(round_: Round | None, label: int) -> ColumnElement[bool]:
             select(Detection.image_id).filter_by(**found).where(Detection.confidence >= CONFIDENT),
         ]
     return Image.id.in_(union_all(*sources))
-
-
-def _card(findings: Findings, label: int | None) -> ImageCard:
-    unsettled = [mismatch for mismatch in findings.mismatches if not mismatch.settled]
-    labels = {mismatch.label_id for mismatch in unsettled} if label is None else {label}
-    relevant = [found for found in findings.detections if not labels or found.label_id in labels]
-    detections = findings.unanswered([found for found in relevant if found.confidence >= CONFIDENT])
-    for mismatch in unsettled:
-        if mismatch.kind is MismatchKind.NOT_DETECTED:
-            guesses = [found for found in relevant if found.label_id == mismatch.label_id]
-            detections += findings.unanswered(guesses)[:1]
-    return ImageCard(
-        **findings.heading(),
-        caption=next(iter(findings.captions), None),
-        mismatches=unsettled,
-        boxes=[box for box in findings.boxes() if not labels or box.label_id in labels],
-        detections=detections,
-    )
