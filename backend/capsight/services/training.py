@@ -23,7 +23,7 @@ from capsight.learning.settings import Settings
 from capsight.learning.views import PLAIN
 from capsight.services.home import Home
 from capsight.services.projects import find_project
-from capsight.services.rounds.captions import read_captions
+from capsight.services.rounds.captions import read_captions, save_reading
 from capsight.services.rounds.lessons import check_teachable, in_share, make_lesson, picture_of
 from capsight.services.rounds.models import load_detector, load_fitted, save_models
 from capsight.services.rounds.publishing import publish
@@ -84,7 +84,7 @@ def _run(
     for model in settings.models:  # A failed download should not come after the long stages.
         model_folder(model, progress)
 
-    reading = read_captions(home, snapshot, shares, settings, progress)
+    reading = read_captions(home, snapshot, shares, settings, None, progress)
     lesson = make_lesson(snapshot, shares, reading, settings)
     before = snapshot.current if fitted else None
     parent = load_detector(home, before, snapshot.label_ids) if before else None
@@ -103,7 +103,8 @@ def _run(
     silver = dict(zip(trained, learned.silver, strict=True))
     rows = result_rows(snapshot, shares, found, silver, reading)
     fitted = [*fitted, *(item.image.fingerprint for item in trained)]
-    save_models(home.path / round_.folder, learned.detector, reading.table, fitted)
+    save_models(home.path / round_.folder, learned.detector, fitted)
+    save_reading(home.path / round_.folder, reading)
 
     round_.parent = before.number if before else None
     round_.settings = settings.model_dump(mode="json")

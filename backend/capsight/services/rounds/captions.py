@@ -1,16 +1,20 @@
 """A round's reading of the captions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import torch
 
 from capsight.core.boxes import Floats
+from capsight.core.detections import Detections
 from capsight.core.progress import Progress
 from capsight.core.words import Share
 from capsight.learning.extractor.selection import Captioned, fit_extractor
 from capsight.learning.extractor.table import Extracted, WordTable
 from capsight.learning.settings import Settings
+from capsight.learning.storage import save_tensors
 from capsight.services.home import Home
 from capsight.services.rounds.scores import ExtractorScores, score_extractor
 from capsight.services.rounds.snapshot import Item, Snapshot
@@ -27,8 +31,14 @@ class Reading:
 
 
 def read_captions(
-    home: Home, snapshot: Snapshot, shares: Sequence[Share], settings: Settings, progress: Progress
+    home: Home,
+    snapshot: Snapshot,
+    shares: Sequence[Share],
+    settings: Settings,
+    found: Mapping[Item, Detections] | None,
+    progress: Progress,
 ) -> Reading:
+    """`found` are the current round's detections, if there is one."""
     items = [
         item
         for item, share in zip(snapshot.items, shares, strict=True)
@@ -58,3 +68,11 @@ def read_captions(
         extractor.table,
         score_extractor(snapshot.names, counts, extractor.name_counts, learned=extractor.learned),
     )
+
+
+def save_reading(folder: Path, reading: Reading) -> None:
+    """Write the extractor into a round's folder."""
+    if table := reading.table:
+        facts = {"terms": table.terms, "names": table.names.spelled, "agreement": table.agreement}
+        logits = {"logits": torch.from_numpy(table.logits)}
+        save_tensors(folder / "extractor.safetensors", logits, facts)

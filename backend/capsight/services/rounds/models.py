@@ -1,4 +1,4 @@
-"""A round's folder: its detector, its extractor, and what the detector was ever trained on."""
+"""A round's folder: its detector, and what that was ever trained on."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,24 +9,17 @@ import torch
 from capsight.db.tables import Round
 from capsight.learning.detector import Detector, continued
 from capsight.learning.devices import pick_device
-from capsight.learning.extractor.table import WordTable
 from capsight.learning.storage import load_tensors, save_tensors
 from capsight.services.home import Home
 
 _DETECTOR = "detector.safetensors"
-_EXTRACTOR = "extractor.safetensors"
 _FITTED = "fitted.safetensors"
 
 
-def save_models(
-    folder: Path, detector: Detector, table: WordTable | None, fitted: Sequence[bytes]
-) -> None:
+def save_models(folder: Path, detector: Detector, fitted: Sequence[bytes]) -> None:
     detector.save(folder / _DETECTOR)
     fingerprints = np.stack([np.frombuffer(one, np.uint8) for one in sorted(set(fitted))])
     save_tensors(folder / _FITTED, {"fingerprints": torch.from_numpy(fingerprints)}, {})
-    if table:
-        facts = {"terms": table.terms, "names": table.names.spelled, "agreement": table.agreement}
-        save_tensors(folder / _EXTRACTOR, {"logits": torch.from_numpy(table.logits)}, facts)
 
 
 def load_detector(home: Home, round_: Round, label_ids: Sequence[int]) -> Detector:
