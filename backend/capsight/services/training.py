@@ -21,6 +21,7 @@ from capsight.learning.phases import Lesson, learn
 from capsight.learning.pretrained import model_folder
 from capsight.learning.settings import Settings
 from capsight.learning.views import PLAIN
+from capsight.services.history.examining import examine_round
 from capsight.services.home import Home
 from capsight.services.projects import find_project
 from capsight.services.rounds.captions import read_captions, save_reading
@@ -110,6 +111,7 @@ def _run(
     round_.settings = settings.model_dump(mode="json")
     round_.last_decision_id, round_.label_ids = snapshot.last_decision_id, snapshot.label_ids
     round_.map50, round_.scores = scores.map50, scores.model_dump()
+    examine_round(home, snapshot, round_, test, [found[item] for item in test])
     survey(home, snapshot, round_, rows, learned.detector, progress)
     round_.report = {
         **learned.report,

@@ -1,0 +1,1 @@
+"""The rounds of a project: what each scored, what changed, and going back to one."""
