@@ -252,6 +252,69 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/workbench": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Workbench
+         * @description The whole Overview, with the tree cut to `lines` lines around `focus`, else around `label`.
+         *
+         *     `label` (an id) always has a line, even under a `collapsed` group. Keys that the tree no longer
+         *     has are ignored. 503 while the round's views are being prepared.
+         */
+        get: operations["get_workbench"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/workbench/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Link Images
+         * @description The images behind a link, or behind any nodes and row: a page of `side`, or of all three.
+         */
+        get: operations["list_link_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/workbench/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rearrange
+         * @description Name a group or a row, move a node, or pin a representative. Edits outlast rounds.
+         */
+        post: operations["rearrange"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -290,6 +353,37 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /** ClusterLink */
+        ClusterLink: {
+            /**
+             * Images
+             * @description Those that match or mismatch.
+             */
+            images: number;
+            /**
+             * Matches
+             * @description In the captions and detected; without captions, detected.
+             */
+            matches: number;
+            /** Not Detected */
+            not_detected: number;
+            /** Not Captioned */
+            not_captioned: number;
+            /**
+             * Mismatched
+             * @description With an open mismatch of either kind.
+             */
+            mismatched: number;
+            /** Line */
+            line: string;
+            /** Row */
+            row: string;
+            /**
+             * Rate
+             * @description `mismatched` over `images`. Draw the link red from the threshold on.
+             */
+            rate: number;
         };
         /**
          * DecisionIn
@@ -527,6 +621,39 @@ export interface components {
             /** Items */
             items: components["schemas"]["ImageCard"][];
         };
+        /** ImageRow */
+        ImageRow: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Renamed */
+            renamed: boolean;
+            /** Size */
+            size: number;
+            /**
+             * Mismatched
+             * @description Its images with an open mismatch.
+             */
+            mismatched: number;
+            /**
+             * Mismatch Rate
+             * @description `mismatched` over `size`.
+             */
+            mismatch_rate: number;
+            /**
+             * Representatives
+             * @description By slot: ten, or every image of a smaller row. Their boxes are those of the selected label,
+             *     else of the focus's labels, else of their mismatches.
+             */
+            representatives: components["schemas"]["Representative"][];
+        };
+        /**
+         * Importance
+         * @description What the tree opens up first.
+         * @enum {string}
+         */
+        Importance: "correctness" | "mismatch";
         /**
          * JobState
          * @enum {string}
@@ -569,6 +696,49 @@ export interface components {
             name: string;
         };
         /**
+         * LinkCounts
+         * @description Counts of a row's images. With several labels, one image can count in several.
+         */
+        LinkCounts: {
+            /**
+             * Images
+             * @description Those that match or mismatch.
+             */
+            images: number;
+            /**
+             * Matches
+             * @description In the captions and detected; without captions, detected.
+             */
+            matches: number;
+            /** Not Detected */
+            not_detected: number;
+            /** Not Captioned */
+            not_captioned: number;
+            /**
+             * Mismatched
+             * @description With an open mismatch of either kind.
+             */
+            mismatched: number;
+        };
+        /** LinkImages */
+        LinkImages: {
+            counts: components["schemas"]["LinkCounts"];
+            /**
+             * Not Detected
+             * @description A page of each side that was asked for, the worst or the surest first.
+             */
+            not_detected: components["schemas"]["ImageCard"][];
+            /** Not Captioned */
+            not_captioned: components["schemas"]["ImageCard"][];
+            /** Matched */
+            matched: components["schemas"]["ImageCard"][];
+        };
+        /**
+         * LinkSide
+         * @enum {string}
+         */
+        LinkSide: "not_detected" | "not_captioned" | "matched";
+        /**
          * MismatchKind
          * @enum {string}
          */
@@ -582,6 +752,24 @@ export interface components {
             severity: number;
             /** Settled */
             settled: boolean;
+        };
+        /** MoveNode */
+        MoveNode: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "move";
+            /**
+             * Key
+             * @description Of a label or a group.
+             */
+            key: string;
+            /**
+             * Parent
+             * @description Of a group, or `root`.
+             */
+            parent: string;
         };
         /** PersonBox */
         PersonBox: {
@@ -600,6 +788,26 @@ export interface components {
             source: components["schemas"]["BoxSource"];
             /** Crowd */
             crowd: boolean;
+        };
+        /** PinImage */
+        PinImage: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "pin";
+            /**
+             * Key
+             * @description Of a row.
+             */
+            key: string;
+            /** Slot */
+            slot: number;
+            /**
+             * Image Id
+             * @description An image of that row, or null to unpin.
+             */
+            image_id: number | null;
         };
         /** Problem */
         Problem: {
@@ -651,6 +859,40 @@ export interface components {
             /** @description The queued or running job, or else the latest one. */
             job: components["schemas"]["JobView"] | null;
         };
+        /** Rearranged */
+        Rearranged: {
+            /**
+             * Undo
+             * @description Send this to take the edit back. The answer to that redoes it.
+             */
+            undo: components["schemas"]["RenameGroup"] | components["schemas"]["MoveNode"] | components["schemas"]["PinImage"];
+        };
+        /** RenameGroup */
+        RenameGroup: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "rename_node" | "rename_row";
+            /**
+             * Key
+             * @description Of a group of labels, or of a row.
+             */
+            key: string;
+            /**
+             * Name
+             * @description Null or blank brings the automatic name back.
+             */
+            name: string | null;
+        };
+        /** Representative */
+        Representative: {
+            /** Slot */
+            slot: number;
+            /** Pinned */
+            pinned: boolean;
+            image: components["schemas"]["ImageCard"];
+        };
         /** RoundView */
         RoundView: {
             /** Number */
@@ -677,6 +919,118 @@ export interface components {
          * @enum {string}
          */
         Show: "all" | "mismatched" | "gold" | "decided";
+        /** TreeLine */
+        TreeLine: {
+            /**
+             * Key
+             * @description `l` and the id for a label.
+             */
+            key: string;
+            kind: components["schemas"]["TreeLineKind"];
+            /**
+             * Parent
+             * @description The key of the group that holds it. The top level's is `root`, which has no line.
+             */
+            parent: string;
+            /**
+             * Depth
+             * @description 0 at the top level.
+             */
+            depth: number;
+            /**
+             * Name
+             * @description A stack's is like "3 more".
+             */
+            name: string;
+            /**
+             * Renamed
+             * @description A person gave the name.
+             */
+            renamed: boolean;
+            /**
+             * Label Id
+             * @description For a label.
+             */
+            label_id: number | null;
+            /**
+             * Label Ids
+             * @description Every label at or under it.
+             */
+            label_ids: number[];
+            /**
+             * Nodes
+             * @description What to ask `/workbench/images` for: its own key, or the keys in a stack.
+             */
+            nodes: string[];
+            /**
+             * Stacked
+             * @description The names of a stack's `nodes`.
+             */
+            stacked: string[];
+            /**
+             * Precision
+             * @description The extractor's, in percent, averaged over the labels that have one; null means too few.
+             */
+            precision: number | null;
+            /** Recall */
+            recall: number | null;
+            /**
+             * Ap50
+             * @description The detector's, likewise.
+             */
+            ap50: number | null;
+            /**
+             * Mismatches
+             * @description Open ones: an image counts once for each label.
+             */
+            mismatches: number;
+            /**
+             * Untrained
+             * @description None of its labels was there when the round was trained.
+             */
+            untrained: boolean;
+        };
+        /**
+         * TreeLineKind
+         * @enum {string}
+         */
+        TreeLineKind: "label" | "expanded" | "collapsed" | "stack";
+        /** Workbench */
+        Workbench: {
+            /**
+             * Round
+             * @description Null before the first round, when every list is empty.
+             */
+            round: number | null;
+            /**
+             * Captioned
+             * @description Without captions there are no mismatches, and no precision or recall.
+             */
+            captioned: boolean;
+            /**
+             * Focus
+             * @description The focus that was asked for, or null if the tree has no such node.
+             */
+            focus: string | null;
+            /**
+             * Lines
+             * @description From top to bottom. More than were asked for only if the selection, the expanded groups
+             *     or the top level need them.
+             */
+            lines: components["schemas"]["TreeLine"][];
+            /**
+             * Rows
+             * @description From top to bottom. The order does not depend on the focus or on decisions.
+             */
+            rows: components["schemas"]["ImageRow"][];
+            /** Links */
+            links: components["schemas"]["ClusterLink"][];
+            /**
+             * Threshold
+             * @description A mismatch rate, from 0 to 1, from which only the worst links are red: the default.
+             */
+            threshold: number;
+        };
     };
     responses: never;
     parameters: never;
@@ -1087,6 +1441,116 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_workbench: {
+        parameters: {
+            query?: {
+                expanded?: string[];
+                collapsed?: string[];
+                focus?: string | null;
+                label?: number | null;
+                importance?: components["schemas"]["Importance"];
+                lines?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workbench"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_link_images: {
+        parameters: {
+            query: {
+                node: string[];
+                row: string;
+                side?: components["schemas"]["LinkSide"] | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkImages"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rearrange: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RenameGroup"] | components["schemas"]["MoveNode"] | components["schemas"]["PinImage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
                 };
             };
             /** @description Refused or failed */
