@@ -65,6 +65,6 @@ def toys(home):
 @pytest.fixture
 def review(toys, link, screen):
     """The screen, signed in and showing the worst image of `toys`."""
-    screen.page.goto(link)
+    screen.open_review(link)
     screen.expect_image("both.jpg")
     return screen

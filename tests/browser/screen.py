@@ -31,6 +31,10 @@ class Screen:
         if message.type in ("error", "warning") and not excused:
             self.errors.append(message.text)
 
+    def open_review(self, link):
+        self.page.goto(link)
+        self.page.get_by_role("link", name="Review").click()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

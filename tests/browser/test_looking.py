@@ -35,7 +35,7 @@ def test_reload_and_back_restore_the_selection(review):
 
 def test_later_pages_skip_no_image_when_settled_ones_move_back(home, link, screen):
     seeded = seed_project(home, extra=130)
-    screen.page.goto(link)
+    screen.open_review(link)
     expect(screen.cards).to_have_count(60)
     for _ in range(3):
         expect(screen.selected).to_be_visible()
@@ -84,7 +84,7 @@ def test_names_stay_text_and_fit(home, toys, link, screen):
     name = "<img src=x onerror=alert(1)> & " + "very long " * 20 + "name"
     with home.db.write() as session:
         session.get(tables.Label, toys.labels["kite"]).name = name
-    screen.page.goto(link)
+    screen.open_review(link)
     screen.expect_image("both.jpg")
     screen.press("j")
     expect(screen.tags).to_have_count(3)
@@ -119,6 +119,8 @@ def test_each_empty_state_names_the_next_step(home, link, screen):
 
     screen.button("fresh").click()
     screen.pick("toys")
+    screen.page.get_by_role("tree").wait_for()
+    screen.press("2")
     screen.expect_image("both.jpg")
     screen.page.goto(f"{origin}/?project=toys&image=9999")
     screen.button("Open the next image").click()

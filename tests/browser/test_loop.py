@@ -25,7 +25,7 @@ def served(browser, trained_home):
 
 def test_look_correct_update(served, trained_home, screen):
     page = screen.page
-    page.goto(served)
+    screen.open_review(served)
 
     # The worst mismatch is first, with its captions and their labels.
     expect(screen.scores).to_contain_text("Round 1")

@@ -35,13 +35,13 @@ export class ApiError extends Error {
 }
 
 /** openapi-fetch widens the schema's tuples to arrays. This gives boxes their four corners back. */
-type Boxed<T> = { [Key in keyof T]: Key extends 'box' ? LabelledBox['box'] : Boxed<T[Key]> };
+export type Boxed<T> = { [Key in keyof T]: Key extends 'box' ? LabelledBox['box'] : Boxed<T[Key]> };
 
 type Result<T> = { data: T; error?: undefined } | { data?: undefined; error: ApiError };
 
-export async function attempt<T>(
-  request: Promise<{ data?: T; error?: Schemas['Problem']; response: Response }>,
-): Promise<Result<Boxed<T>>> {
+export type Answer<T> = { data?: T; error?: Schemas['Problem']; response: Response };
+
+export async function attempt<T>(request: Promise<Answer<T>>): Promise<Result<Boxed<T>>> {
   try {
     const { data, error, response } = await request;
     if (data !== undefined) return { data: data as Boxed<T> };

@@ -1,10 +1,11 @@
 <!-- @component One image, large, with boxes that can be picked, moved, resized and drawn. -->
 <script lang="ts">
   import type { ImageDetail } from '../api/client';
-  import { ARROWS, commandOf } from '../review/keys';
+  import { commandOf } from '../review/keys';
   import type { Mark } from '../review/marks';
   import type { Review } from '../review/review.svelte';
   import type { Tools } from '../review/tools.svelte';
+  import { ARROWS } from '../ui/keys.svelte';
   import Boxes from './Boxes.svelte';
   import { Camera, pans } from './camera.svelte';
   import { type Box, handlePoint, type Point, smallestAt, toImage, toScreen } from './geometry';

@@ -6,7 +6,7 @@
   import { labelColour } from '../labels/colour';
   import Picker from '../ui/Picker.svelte';
   import CompleteDialog from './CompleteDialog.svelte';
-  import { type Command, commandOf } from './keys';
+  import { type Command, commandOf, listKeys } from './keys';
   import Legend from './Legend.svelte';
   import NoImage from './NoImage.svelte';
   import Panel from './panel/Panel.svelte';
@@ -22,6 +22,7 @@
   const imageCount = $derived(project.summary.images);
   let listedRound = untrack(() => round);
 
+  listKeys();
   $effect(() => {
     void [review.label, imageCount];
     const newRound = round !== listedRound;

@@ -4,7 +4,7 @@
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import { Address } from './address.svelte';
-  import { formatPlace } from './place';
+  import { formatPlace, screenOf } from './place';
   import { fetchSummary, Project } from './project.svelte';
   import { applyTheme } from './theme';
   import TopBar from './TopBar.svelte';
@@ -22,7 +22,7 @@
     const { data, error } = await fetchSummary(name);
     failure = error;
     if (!data) return;
-    address.amend({ project: data.name });
+    address.amend({ project: data.name, screen: screenOf(address.place, !!data.round) });
     project = new Project(data);
   }
 

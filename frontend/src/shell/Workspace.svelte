@@ -2,17 +2,22 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { ProjectListing } from '../api/client';
-  import Help from '../review/Help.svelte';
-  import { commandOf } from '../review/keys';
+  import OverviewScreen from '../overview/OverviewScreen.svelte';
   import { Review } from '../review/review.svelte';
   import ReviewScreen from '../review/ReviewScreen.svelte';
+  import RoundsScreen from '../rounds/RoundsScreen.svelte';
   import Button from '../ui/Button.svelte';
+  import { useKeys } from '../ui/keys.svelte';
+  import Tooltip from '../ui/Tooltip.svelte';
   import type { Address } from './address.svelte';
   import Alerts from './Alerts.svelte';
+  import Help from './Help.svelte';
   import JobProgress from './JobProgress.svelte';
+  import { screenOf } from './place';
   import type { Project } from './project.svelte';
   import ProjectSwitch from './ProjectSwitch.svelte';
   import Scores from './Scores.svelte';
+  import Tabs from './Tabs.svelte';
   import TopBar from './TopBar.svelte';
 
   interface Props {
@@ -24,6 +29,7 @@
   const { project, projects, address }: Props = $props();
   const review = untrack(() => new Review(project, address));
   const { outbox } = review.desk;
+  const screen = $derived(screenOf(address.place, !!project.summary.round));
   let helping = $state(false);
   let visibility = $state(document.visibilityState);
 
@@ -32,22 +38,22 @@
 
   const update = () => project.update(outbox.flushed());
 
-  function onkeydown(event: KeyboardEvent) {
-    const command = commandOf(event);
-    if (command === 'help') helping = true;
-    if (command === 'update') void update();
-  }
+  useKeys('Everywhere', [
+    { keys: ['Shift+U'], does: 'Update the detector', run: update },
+    { keys: ['?'], does: 'List the keys', run: () => (helping = true) },
+  ]);
 
   function onbeforeunload(event: BeforeUnloadEvent) {
     if (outbox.pending.length) event.preventDefault();
   }
 </script>
 
-<svelte:window {onkeydown} {onbeforeunload} ononline={() => outbox.retryNow()} />
+<svelte:window {onbeforeunload} ononline={() => outbox.retryNow()} />
 <svelte:document bind:visibilityState={visibility} />
 
 <TopBar>
   <ProjectSwitch current={project.name} {projects} />
+  <Tabs {address} current={screen} />
   <Scores summary={project.summary} />
   <JobProgress {project} />
   {#snippet actions()}
@@ -69,5 +75,12 @@
   {/snippet}
 </TopBar>
 <Alerts {review} {update} />
-<ReviewScreen {review} />
+{#if screen === 'overview'}
+  <OverviewScreen {project} {address} {review} />
+{:else if screen === 'rounds'}
+  <RoundsScreen {project} {address} />
+{:else}
+  <ReviewScreen {review} />
+{/if}
+<Tooltip />
 {#if helping}<Help onclose={() => (helping = false)} />{/if}

@@ -11,10 +11,23 @@ export class Project {
   refusal: string | undefined = $state();
   starting = $state(false);
   readonly name: string;
+  #edits = $state(0);
 
   constructor(summary: ProjectSummary) {
     this.summary = $state.raw(summary);
     this.name = summary.name;
+  }
+
+  /** Changes whenever what the server has to say of the project may have. */
+  readonly version = $derived.by(() => {
+    const { round, images, labels, unlearned_decisions, mismatched_images } = this.summary;
+    const counts = [images, labels.length, unlearned_decisions, mismatched_images];
+    return [round?.number, ...counts, this.#edits].join();
+  });
+
+  /** Have every `Read` ask again, after a change that the summary does not show. */
+  touch(): void {
+    this.#edits += 1;
   }
 
   get activeJob(): Job | undefined {

@@ -1,9 +1,10 @@
 <script lang="ts">
   import Button from '../ui/Button.svelte';
   import Dialog from '../ui/Dialog.svelte';
-  import { KEYS } from './keys';
+  import { listed } from '../ui/keys.svelte';
 
   const { onclose }: { onclose: () => void } = $props();
+  const groups = $derived(Map.groupBy(listed.groups, ({ title }) => title));
 </script>
 
 <Dialog label="Keys" {onclose}>
@@ -12,11 +13,11 @@
     <Button look="bare" icon="cross" aria-label="Close" onclick={onclose} />
   </header>
   <div class="groups">
-    {#each Object.entries(KEYS) as [title, commands] (title)}
+    {#each groups as [title, parts] (title)}
       <section>
         <h3>{title}</h3>
         <dl>
-          {#each Object.values(commands) as { keys, does } (does)}
+          {#each parts.flatMap((part) => part.keys) as { keys, does }, index (index)}
             <dt>{does}</dt>
             <dd>
               {#each keys.slice(0, 2) as key (key)}<kbd>{key}</kbd>{/each}
