@@ -12,7 +12,7 @@ test.each([
   ['ArrowLeft', { altKey: true }, undefined],
   ['z', { metaKey: true }, 'undo'],
   ['z', { metaKey: true, shiftKey: true }, 'redo'],
-  ['?', { shiftKey: true }, 'help'],
+  ['+', { shiftKey: true }, 'zoomIn'],
   ['[', { ctrlKey: true, altKey: true }, 'lower'], // AltGr
   ['ArrowUp', { shiftKey: true }, 'move'],
   ['$', {}, undefined],

@@ -26,10 +26,10 @@ const FIELDS = {
   node: text,
   /** What the tree cut counts as important. Without it, mismatches. */
   importance: oneOf(['correctness']),
-  /** A link is red from this many mismatches. */
-  threshold: whole,
+  /** A link is red from this mismatch rate. */
+  threshold: share,
   /** The image cluster that is open as a grid. */
-  row: whole,
+  row: text,
   /** The link whose images are listed. */
   link: text,
   /** The grid's region. */
