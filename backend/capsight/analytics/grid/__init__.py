@@ -1,0 +1,1 @@
+"""The kNN grid layout: similar images in neighbouring cells, at every level of zoom."""
