@@ -22,7 +22,7 @@ def scene(random):
     return truth, Detections.of(guesses, named, random.random(3 * count))
 
 
-def reference(truths, detections):
+def coco_evaluation(truths, detections):
     def rows(image, found):
         for (x0, y0, x1, y1), label in zip(found.boxes.tolist(), found.labels, strict=True):
             yield {"image_id": image, "category_id": int(label), "bbox": [x0, y0, x1 - x0, y1 - y0]}
@@ -48,6 +48,11 @@ def reference(truths, detections):
     evaluation = COCOeval(coco, coco.loadRes(found), "bbox")
     evaluation.evaluate()
     evaluation.accumulate()
+    return evaluation
+
+
+def reference(truths, detections):
+    evaluation = coco_evaluation(truths, detections)
     evaluation.summarize()
     return 100 * evaluation.stats[:3]
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from capsight.cli import data, demo, learning, serve
+from capsight.cli import data, demo, learning, rounds, serve
 from capsight.cli.console import err, out
 from capsight.core.errors import CapsightError
 
@@ -23,6 +23,7 @@ app.command("import")(data.import_)
 app.command()(data.info)
 app.command()(learning.train)
 app.command()(learning.evaluate)
+app.command()(rounds.rounds)
 app.command()(learning.predict)
 app.command()(data.export)
 app.command()(serve.serve)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from capsight.core.progress import Progress
+from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
 from capsight.services.rounds.surveying import survey_unsurveyed
 
@@ -13,5 +14,5 @@ Its progress callback raises `CancelledError` when a job is waiting, so a chore 
 stores what it has done as it goes.
 """
 
-CHORES: tuple[Chore, ...] = (survey_unsurveyed,)
+CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined)
 """The most urgent first."""

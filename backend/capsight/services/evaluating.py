@@ -1,7 +1,5 @@
 """Scoring the current round."""
 
-import numpy as np
-
 from capsight.core.errors import InputError
 from capsight.core.progress import Progress, silent
 from capsight.core.words import Split
@@ -47,15 +45,12 @@ def _again(
     progress: Progress,
 ) -> Evaluation:
     # Imported here, so that reading stored scores does not wait for torch.
-    from capsight.services.rounds.lessons import picture_of
-    from capsight.services.rounds.models import load_detector, load_fitted
+    from capsight.services.history.reexamining import detect_again
+    from capsight.services.rounds.models import load_fitted
 
     seen = seen_before(test, load_fitted(home, round_))
     unseen = [item for item, fitted in zip(test, seen, strict=True) if not fitted]
-    detector = load_detector(home, round_, snapshot.label_ids)
-    found = detector.detect([picture_of(item) for item in unseen], home.cache, progress)
-    learned = list(snapshot.positions(round_.label_ids))
-    found = [boxes[np.isin(boxes.labels, learned)] for boxes in found]
+    found = detect_again(home, snapshot, round_, unseen, progress)
     scores = score_round(snapshot, unseen, found, stored.extractor)
     return Evaluation(
         round=round_.number, notes=stored.notes, left_out=int(seen.sum()), **scores.model_dump()

@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from capsight.db.tables import Caption, Decision, Image, Mismatch, Project, Round
+from capsight.db.tables import Caption, Decision, Image, Mismatch, Project
 from capsight.services.annotations import in_force
+from capsight.services.history.lineage import lineage
 from capsight.services.home import Home
 from capsight.services.jobs import latest_job
 from capsight.services.mismatches import held_out, imports_stamp, last_decision_id, still_open
@@ -89,14 +90,4 @@ def _count_images(session: Session, condition: ColumnElement[bool]) -> int:
 
 
 def _rounds(session: Session, project: Project) -> dict[int, RoundView]:
-    """A change is given only between rounds that were scored on the same test boxes."""
-    columns = (Round.number, Round.map50, Round.created_at, Round.scores["test_key"].as_string())
-    query = select(*columns).where(Round.project_id == project.id)
-    rounds = {}
-    before: float | None = None
-    test_before: str | None = None
-    for number, map50, created_at, test in session.execute(query.order_by(Round.number)):
-        change = None if map50 is None or before is None or test != test_before else map50 - before
-        rounds[number] = RoundView(number=number, map50=map50, change=change, created_at=created_at)
-        before, test_before = map50, test
-    return rounds
+    return {n: RoundView.model_validate(one) for n, one in lineage(session, project).items()}

@@ -38,7 +38,7 @@ class RoundView(View):
     map50: float | None
     """In percent; null means too few test boxes."""
     change: float | None
-    """`map50` less that of the round before; null unless both have one."""
+    """Against its parent, or else the round before; null unless both had the same test boxes."""
     created_at: datetime
 
 

@@ -315,6 +315,144 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List History
+         * @description Every round with its score, change and intervals, oldest first.
+         */
+        get: operations["list_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/rounds/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Round */
+        get: operations["get_round"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/rounds/{number}/use": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Use Round
+         * @description Make it the current round. 409 while a job is queued or running.
+         */
+        post: operations["use_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/rounds/{number}/diagnosis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Diagnosis
+         * @description Of one label or of all. 503 while it is being prepared; 404 if the round can have none.
+         */
+        get: operations["get_diagnosis"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/rounds/{number}/test-images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Confused Images
+         * @description The images of one cell in the confusion matrix that the diagnosis of `label` has.
+         */
+        get: operations["list_confused_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/rounds/{number}/test-images/{image_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Test Picture
+         * @description Upright, at most 960 pixels a side. Use the image's `picture_url`.
+         */
+        get: operations["get_test_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Settings */
+        get: operations["get_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Settings
+         * @description They apply from the next update that starts.
+         */
+        patch: operations["change_settings"];
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -384,6 +522,60 @@ export interface components {
              * @description `mismatched` over `images`. Draw the link red from the threshold on.
              */
             rate: number;
+        };
+        /** ConfusedImage */
+        ConfusedImage: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Picture Url */
+            picture_url: string;
+            /** Pairs */
+            pairs: components["schemas"]["ConfusedPair"][];
+        };
+        /** ConfusedImages */
+        ConfusedImages: {
+            /** Total */
+            total: number;
+            /** Items */
+            items: components["schemas"]["ConfusedImage"][];
+        };
+        /** ConfusedPair */
+        ConfusedPair: {
+            /** True Label Id */
+            true_label_id: number | null;
+            /** True Box */
+            true_box: [
+                number,
+                number,
+                number,
+                number
+            ] | null;
+            /** Found Label Id */
+            found_label_id: number | null;
+            /** Found Box */
+            found_box: [
+                number,
+                number,
+                number,
+                number
+            ] | null;
+            /** Confidence */
+            confidence: number | null;
+        };
+        /** ConfusionCell */
+        ConfusionCell: {
+            /** True */
+            true: number | ("none" | "other");
+            /** Found */
+            found: number | ("none" | "other");
+            /** Count */
+            count: number;
         };
         /**
          * DecisionIn
@@ -475,6 +667,27 @@ export interface components {
              * @description The quality weight, if it was a silver box.
              */
             weight: number | null;
+        };
+        /**
+         * ErrorKind
+         * @enum {string}
+         */
+        ErrorKind: "wrong_label" | "loose_box" | "both" | "duplicate" | "background" | "missed";
+        /** ErrorShare */
+        ErrorShare: {
+            kind: components["schemas"]["ErrorKind"];
+            /**
+             * Cost
+             * @description The points of AP50 that putting only this kind right would gain.
+             */
+            cost: number;
+            /** Cost Before */
+            cost_before: number | null;
+            /**
+             * Count
+             * @description Detections with a confidence of 0.5 or more; for `missed`, true boxes.
+             */
+            count: number;
         };
         /** ExtractedView */
         ExtractedView: {
@@ -688,6 +901,32 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
+        JsonValue: unknown;
+        /** LabelResult */
+        LabelResult: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Boxes */
+            boxes: number;
+            /** Ap50 */
+            ap50: number | null;
+            /** Ap */
+            ap: number | null;
+            /** Interval */
+            interval: [
+                number,
+                number
+            ] | null;
+            /** Change */
+            change: number | null;
+            /** Change Interval */
+            change_interval: [
+                number,
+                number
+            ] | null;
+        };
         /** LabelView */
         LabelView: {
             /** Id */
@@ -738,6 +977,24 @@ export interface components {
          * @enum {string}
          */
         LinkSide: "not_detected" | "not_captioned" | "matched";
+        /** LossCurve */
+        LossCurve: {
+            /** Phase */
+            phase: string;
+            /**
+             * Steps
+             * @description Empty for a round that kept only its final losses.
+             */
+            steps: number[];
+            /** Terms */
+            terms: {
+                [key: string]: (number | null)[];
+            };
+            /** Final */
+            final: {
+                [key: string]: number | null;
+            };
+        };
         /**
          * MismatchKind
          * @enum {string}
@@ -770,6 +1027,37 @@ export interface components {
              * @description Of a group, or `root`.
              */
             parent: string;
+        };
+        /** NextSetting */
+        NextSetting: {
+            /** Value */
+            value: number;
+            /** Default */
+            default: number;
+        };
+        /**
+         * NextSettings
+         * @description What the next update will use.
+         */
+        NextSettings: {
+            alpha1: components["schemas"]["NextSetting"];
+            alpha2: components["schemas"]["NextSetting"];
+            silver_threshold: components["schemas"]["NextSetting"];
+            effort: components["schemas"]["NextSetting"];
+        };
+        /**
+         * NextSettingsIn
+         * @description A setting that is left out stays as it is. Null puts it back to its default.
+         */
+        NextSettingsIn: {
+            /** Alpha1 */
+            alpha1?: number | null;
+            /** Alpha2 */
+            alpha2?: number | null;
+            /** Silver Threshold */
+            silver_threshold?: number | null;
+            /** Effort */
+            effort?: number | null;
         };
         /** PersonBox */
         PersonBox: {
@@ -893,6 +1181,213 @@ export interface components {
             pinned: boolean;
             image: components["schemas"]["ImageCard"];
         };
+        /** RoundDetail */
+        RoundDetail: {
+            /** Number */
+            number: number;
+            /** Current */
+            current: boolean;
+            /**
+             * Parent
+             * @description The round that it continued from; null if it was trained from scratch.
+             */
+            parent: number | null;
+            /**
+             * Base
+             * @description What changes are measured against: its parent or, from scratch, the round before.
+             */
+            base: number | null;
+            /**
+             * Test Set
+             * @description Rounds with the same number here were scored on the same boxes, and can be compared.
+             */
+            test_set: number;
+            /** Map50 */
+            map50: number | null;
+            /** Interval */
+            interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Change
+             * @description Null unless it and its base were scored on the same boxes.
+             */
+            change: number | null;
+            /** Change Interval */
+            change_interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Decisions
+             * @description Those in force when it began.
+             */
+            decisions: number;
+            /**
+             * Held Back
+             * @description Why it was not made current when it finished.
+             */
+            held_back: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Map */
+            map: number | null;
+            /** Map75 */
+            map75: number | null;
+            /** Test Images */
+            test_images: number;
+            /** Test Boxes */
+            test_boxes: number;
+            /** Labels */
+            labels: components["schemas"]["LabelResult"][];
+            extractor: components["schemas"]["RoundExtractor"] | null;
+            /**
+             * New Decisions
+             * @description By kind: those that it saw and its base did not.
+             */
+            new_decisions: {
+                [key: string]: number;
+            };
+            /** Settings */
+            settings: components["schemas"]["RoundSetting"][];
+            run: components["schemas"]["RoundRun"];
+            base_run: components["schemas"]["RoundRun"] | null;
+            /** Losses */
+            losses: components["schemas"]["LossCurve"][];
+            /**
+             * Preparing
+             * @description It or its base has yet to be examined, so intervals and curves will still come.
+             */
+            preparing: boolean;
+        };
+        /** RoundDiagnosis */
+        RoundDiagnosis: {
+            /**
+             * Precision
+             * @description At the recalls 0, 0.01, …, 1, and IoU 0.5.
+             */
+            precision: number[] | null;
+            /** Precision Before */
+            precision_before: number[] | null;
+            /** Errors */
+            errors: components["schemas"]["ErrorShare"][];
+            /** Axis */
+            axis: (number | ("none" | "other"))[];
+            /** Cells */
+            cells: components["schemas"]["ConfusionCell"][];
+        };
+        /** RoundEntry */
+        RoundEntry: {
+            /** Number */
+            number: number;
+            /** Current */
+            current: boolean;
+            /**
+             * Parent
+             * @description The round that it continued from; null if it was trained from scratch.
+             */
+            parent: number | null;
+            /**
+             * Base
+             * @description What changes are measured against: its parent or, from scratch, the round before.
+             */
+            base: number | null;
+            /**
+             * Test Set
+             * @description Rounds with the same number here were scored on the same boxes, and can be compared.
+             */
+            test_set: number;
+            /** Map50 */
+            map50: number | null;
+            /** Interval */
+            interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Change
+             * @description Null unless it and its base were scored on the same boxes.
+             */
+            change: number | null;
+            /** Change Interval */
+            change_interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Decisions
+             * @description Those in force when it began.
+             */
+            decisions: number;
+            /**
+             * Held Back
+             * @description Why it was not made current when it finished.
+             */
+            held_back: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** RoundExtractor */
+        RoundExtractor: {
+            /** F1 */
+            f1: number | null;
+            /** F1 Name Matching */
+            f1_name_matching: number | null;
+            /** F1 Before */
+            f1_before: number | null;
+        };
+        /**
+         * RoundRun
+         * @description What the training run counted. What it did not record is null.
+         */
+        RoundRun: {
+            /** Seconds */
+            seconds?: number | null;
+            /** Device */
+            device?: string | null;
+            /**
+             * Images
+             * @description By share.
+             * @default {}
+             */
+            images: {
+                [key: string]: number;
+            };
+            /** Silver Boxes */
+            silver_boxes?: number | null;
+            /** Mean Weight */
+            mean_weight?: number | null;
+            /** Propagated Boxes */
+            propagated_boxes?: number | null;
+            /**
+             * Validation
+             * @description mAP50 on the validation share, `before` and `after`.
+             * @default {}
+             */
+            validation: {
+                [key: string]: number | null;
+            };
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+        };
+        /** RoundSetting */
+        RoundSetting: {
+            /** Name */
+            name: string;
+            value: components["schemas"]["JsonValue"];
+            /** @description The base round's value, if it was another. */
+            before: components["schemas"]["JsonValue"];
+        };
         /** RoundView */
         RoundView: {
             /** Number */
@@ -904,7 +1399,7 @@ export interface components {
             map50: number | null;
             /**
              * Change
-             * @description `map50` less that of the round before; null unless both have one.
+             * @description Against its parent, or else the round before; null unless both had the same test boxes.
              */
             change: number | null;
             /**
@@ -1551,6 +2046,272 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundEntry"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundDetail"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    use_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundEntry"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_diagnosis: {
+        parameters: {
+            query?: {
+                label?: number | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundDiagnosis"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_confused_images: {
+        parameters: {
+            query: {
+                true: number | ("none" | "other");
+                found: number | ("none" | "other");
+                label?: number | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfusedImages"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_test_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                number: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextSettings"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextSettingsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextSettings"];
                 };
             };
             /** @description Refused or failed */
