@@ -1,53 +1,129 @@
 <!-- @component Where captions and detections disagree: tree, links, rows and information panel. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import GridView from '../grid/GridView.svelte';
+  import { commandOf } from '../review/keys';
   import type { Review } from '../review/review.svelte';
   import Results from '../search/Results.svelte';
   import SearchBar from '../search/SearchBar.svelte';
-  import { isSearch } from '../shell/place';
+  import { isSearch, NO_SEARCH } from '../shell/place';
   import type { ViewProps } from '../shell/view';
-  import LabelPanel from '../words/LabelPanel.svelte';
+  import Button from '../ui/Button.svelte';
+  import { useKeys } from '../ui/keys.svelte';
+  import Loaded from '../ui/Loaded.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import { Bench } from './bench.svelte';
+  import type { Edits } from './edits.svelte';
+  import LastEdit from './LastEdit.svelte';
+  import { parseLink } from './links/address';
+  import LinkImages from './links/LinkImages.svelte';
+  import InformationPanel from './panel/InformationPanel.svelte';
+  import Matrix from './rows/Matrix.svelte';
+  import Strip from './rows/Strip.svelte';
+  import TreePane from './tree/TreePane.svelte';
 
-  const { project, address, review }: ViewProps & { review: Review } = $props();
-  const { place } = $derived(address);
+  const props: ViewProps & { review: Review; edits: Edits } = $props();
+  const { project, address, review, edits } = untrack(() => props);
+  const bench = new Bench(project, address);
+  let treeTop = $state(0);
+  let full = $state(false);
+
+  const linkText = $derived(address.place.link);
+  const link = $derived(parseLink(linkText));
+  const middle = $derived.by(() => {
+    if (isSearch(address.place)) return 'search';
+    return address.place.row !== undefined ? 'grid' : link ? 'link' : 'rows';
+  });
+
+  // What was under the pointer may be gone without a word.
+  $effect(() => {
+    void [middle, full];
+    bench.hovered = undefined;
+  });
+  $effect(() => (middle === 'search' || middle === 'grid' ? review.follow([]) : undefined));
+
+  function stepBack() {
+    if (full) full = false;
+    else if (review.imageId !== undefined) review.close();
+    else if (middle === 'search') address.go(NO_SEARCH);
+    else if (middle !== 'rows') bench.openRow();
+    else bench.select();
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    const command = event.repeat ? undefined : commandOf(event);
+    if (command === 'undo' && edits.undoesNext) edits.undo();
+    else if (command === 'redo' && edits.redoesNext) edits.redo();
+    else if (command === 'escape') stepBack();
+    else return;
+    event.preventDefault();
+  }
+
+  useKeys('Overview', [{ keys: ['Escape'], does: 'Close the image, grid, link or selection' }]);
 </script>
 
 <div class="screen">
-  <main>
-    <search><SearchBar {project} {address} /></search>
+  <main inert={full}>
+    <search data-tour="search"><SearchBar {project} {address} /></search>
     <div class="middle">
-      <div class="tree"></div>
-      <div class="images">
-        {#if isSearch(place)}
+      <TreePane {bench} {edits} onscroll={(top) => (treeTop = top)} />
+      <div class={['images', { apart: middle !== 'rows' }]} data-tour="images">
+        {#if middle === 'search'}
           <Results {project} {address} />
-        {:else if place.row !== undefined}
+        {:else if middle === 'grid'}
+          <Strip {bench} {edits} {review} />
           <GridView {project} {address} />
+        {:else if link}
+          {#key linkText}<LinkImages {bench} {review} {link} />{/key}
+        {:else}
+          <Loaded read={bench.read} what="the overview">
+            {#snippet children({ round, rows })}
+              {#if rows.length}
+                <Matrix {bench} {edits} {review} {treeTop} />
+              {:else if round === null}
+                <Notice title="There is no detector yet">
+                  <p>
+                    {project.activeJob
+                      ? 'The first round is being trained. Its clusters will appear here.'
+                      : 'Press Update to train the first round. Its clusters will appear here.'}
+                  </p>
+                  <Button onclick={() => address.go({ screen: 'review' })}>Review images</Button>
+                </Notice>
+              {:else}
+                <Notice title="This round has no images to show">
+                  <p>Test images are never shown here. Import others, and press Update.</p>
+                </Notice>
+              {/if}
+            {/snippet}
+          </Loaded>
         {/if}
       </div>
     </div>
+    <LastEdit {edits} />
   </main>
-  <aside aria-label="Information">
-    {#if place.label !== undefined}<LabelPanel {project} {address} />{/if}
-    {review.imageId}
-  </aside>
+  <InformationPanel {bench} {edits} {review} bind:full />
 </div>
+
+<!-- On the window, after the document: the views' own keys come first. -->
+<svelte:window {onkeydown} />
 
 <style>
   .screen {
+    --panel-width: clamp(328px, 23vw, 560px);
+    position: relative;
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(328px, 23vw, 520px);
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) var(--panel-width);
     min-height: 0;
   }
   main,
-  aside,
   .images {
+    position: relative;
     display: flex;
     flex-direction: column;
     min-width: 0;
   }
-  aside,
-  .images {
+  .apart {
     border-left: 1px solid var(--line);
   }
   search {
@@ -62,7 +138,7 @@
   .middle {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / 240px minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / clamp(264px, 17vw, 400px) minmax(0, 1fr);
     min-height: 0;
   }
 </style>
