@@ -18,12 +18,14 @@ from capsight.api.routes import (
     projects,
     rounds,
     search,
+    snap,
     words,
     workbench,
 )
 from capsight.api.schemas import Problem
 from capsight.api.site import Site
 from capsight.services.home import Home
+from capsight.services.short_calls.calls import Models, NoModels
 
 STATIC = Path(__file__).parent / "static"
 NO_FRONT_END = (
@@ -42,15 +44,18 @@ def create_api() -> FastAPI:
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
     )
     app.include_router(entrance.router)
-    for routes in (projects, images, jobs, workbench, grid, words, search, rounds):
+    for routes in (projects, images, jobs, workbench, grid, words, search, snap, rounds):
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(signed_in_user)])
     return app
 
 
-def create_app(home: Home, site: Site, static: Path = STATIC) -> FastAPI:
+def create_app(
+    home: Home, site: Site, static: Path = STATIC, models: Models | None = None
+) -> FastAPI:
     """Setting the event `app.state.closing` ends every open stream."""
     app = create_api()
     app.state.home, app.state.site, app.state.closing = home, site, threading.Event()
+    app.state.models = models or NoModels()
     explain_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)  # For bodies sent in chunks.
     app.add_middleware(Guard, site=site)

@@ -10,6 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from capsight.api.schemas import LARGEST_ID
 from capsight.services import access
 from capsight.services.home import Home
+from capsight.services.short_calls.calls import Models
 
 
 async def _home(request: Request) -> Home:
@@ -17,7 +18,13 @@ async def _home(request: Request) -> Home:
     return home
 
 
+async def _models(request: Request) -> Models:
+    models: Models = request.app.state.models
+    return models
+
+
 OpenHome = Annotated[Home, Depends(_home)]
+ShortCalls = Annotated[Models, Depends(_models)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 
 

@@ -68,12 +68,13 @@ def run_server(
     from capsight.api.server import Server, listen
     from capsight.api.site import Site
     from capsight.services.access import Purpose, invite_owner
+    from capsight_workers.local_models import LocalModels
     from capsight_workers.supervisor import LocalRunner
 
     site = Site(host, port, certificate, key, public_url)
-    with listen(site) as listener:
+    with listen(site) as listener, LocalModels() as models:
         site = replace(site, port=listener.getsockname()[1])
-        server = Server(create_app(home, site), site)
+        server = Server(create_app(home, site, models=models), site)
         if not has_front_end():
             err.print(NO_FRONT_END)
         # uvicorn repeats the signal that stopped it, which would end the process before its worker.

@@ -19,7 +19,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, str_min_length=1)
 
-    MODELS: ClassVar = ("backbone", "text_model", "siglip_model", "imagenet_model")
+    MODELS: ClassVar = ("backbone", "text_model", "siglip_model", "imagenet_model", "sam_model")
 
     preset: Literal["fast"] = "fast"
     seed: int = Field(default=0, ge=0, lt=2**31)
@@ -47,6 +47,7 @@ class Settings(BaseModel):
     crop_budget: Annotated[int, Field(ge=0)] | Literal["auto"] = "auto"
     siglip_model: str = "google/siglip-base-patch16-224"
     imagenet_model: str = "timm/resnet18.a1_in1k"
+    sam_model: str = "facebook/sam2.1-hiera-tiny"
 
     @property
     def models(self) -> list[str]:
