@@ -6,6 +6,7 @@ from capsight.core.progress import Progress
 from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
 from capsight.services.rounds.surveying import survey_unsurveyed
+from capsight.services.search.indexing import Indexer
 
 Chore = Callable[[Home, Progress], bool]
 """Does some work, and returns whether it found any.
@@ -14,5 +15,5 @@ Its progress callback raises `CancelledError` when a job is waiting, so a chore 
 stores what it has done as it goes.
 """
 
-CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined)
+CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined, Indexer())
 """The most urgent first."""

@@ -315,6 +315,89 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description `q` is the text for captions or a description, and `like` a box: `image_x0_y0_x1_y1`.
+         *
+         *     `least` keeps the images with a detection that confident. With `label`, it and `kind` speak of
+         *     that label. 503 while an index or a model is being prepared: ask again.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/images/{image_id}/around": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Around
+         * @description The part `x0_y0_x1_y1` of the upright image, at most 320 pixels a side.
+         */
+        get: operations["get_around"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/images/{image_id}/snap/prepare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prepare Snap
+         * @description Call it when an image opens. It answers at once, and makes the image's first snap quick.
+         */
+        post: operations["prepare_snap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/images/{image_id}/snap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Snap Box
+         * @description It saves nothing. 503 while the model is being downloaded or loaded: ask again.
+         */
+        post: operations["snap_box"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/history": {
         parameters: {
             query?: never;
@@ -577,6 +660,11 @@ export interface components {
             /** Count */
             count: number;
         };
+        /**
+         * CropState
+         * @enum {string}
+         */
+        CropState: "open" | "boxed" | "dismissed";
         /**
          * DecisionIn
          * @description One decision. Its kind says which other fields it has.
@@ -1409,11 +1497,155 @@ export interface components {
             created_at: string;
         };
         /**
+         * SearchBy
+         * @enum {string}
+         */
+        SearchBy: "captions" | "description" | "box";
+        /** SearchCoverage */
+        SearchCoverage: {
+            /** Indexed */
+            indexed: number;
+            /** Images */
+            images: number;
+            /**
+             * Problem
+             * @description Why the rest cannot be indexed just now.
+             */
+            problem: string | null;
+        };
+        /** SearchCrop */
+        SearchCrop: {
+            /** Box */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /**
+             * Window
+             * @description What `url` shows, in the image's pixels.
+             */
+            window: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /** Url */
+            url: string;
+            /** Label Id */
+            label_id: number;
+            state: components["schemas"]["CropState"];
+            /**
+             * Confidence
+             * @description That of the detection by which the object was found.
+             */
+            confidence: number;
+        };
+        /** SearchHit */
+        SearchHit: {
+            image: components["schemas"]["ImageCard"];
+            /**
+             * Caption
+             * @description For a search of captions: the first one that matches.
+             */
+            caption?: components["schemas"]["SearchText"][] | null;
+            /**
+             * Similarity
+             * @description For a description or a box: the cosine, which only compares within one search.
+             */
+            similarity?: number | null;
+            crop?: components["schemas"]["SearchCrop"] | null;
+        };
+        /** SearchPage */
+        SearchPage: {
+            /** Total */
+            total: number;
+            /** Offset */
+            offset: number;
+            /** Items */
+            items: components["schemas"]["SearchHit"][];
+            /** @description For a description: how many images it was compared with. */
+            coverage?: components["schemas"]["SearchCoverage"] | null;
+            /** @description For a box: that box. */
+            example?: components["schemas"]["SearchPicture"] | null;
+        };
+        /**
+         * SearchPicture
+         * @description The part of an image around a box.
+         */
+        SearchPicture: {
+            /** Box */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /**
+             * Window
+             * @description What `url` shows, in the image's pixels.
+             */
+            window: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /** Url */
+            url: string;
+        };
+        /**
+         * SearchState
+         * @enum {string}
+         */
+        SearchState: "unreviewed" | "decided" | "gold" | "mismatched";
+        /**
+         * SearchText
+         * @description A stretch of a caption.
+         */
+        SearchText: {
+            /** Text */
+            text: string;
+            /** Marked */
+            marked: boolean;
+        };
+        /**
          * Show
          * @description Which images of the review queue to list.
          * @enum {string}
          */
         Show: "all" | "mismatched" | "gold" | "decided";
+        /** SnapIn */
+        SnapIn: {
+            /**
+             * Prompt
+             * @description A click (x, y) or a rough box (x0, y0, x1, y1), in pixels of the upright image.
+             */
+            prompt: [
+                number,
+                number
+            ] | [
+                number,
+                number,
+                number,
+                number
+            ];
+        };
+        /** Snapped */
+        Snapped: {
+            /**
+             * Box
+             * @description x0, y0, x1, y1 in pixels of the upright image; null if no object fits the prompt.
+             */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ] | null;
+        };
         /** TreeLine */
         TreeLine: {
             /**
@@ -2046,6 +2278,147 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query?: {
+                by?: components["schemas"]["SearchBy"];
+                q?: string;
+                like?: string | null;
+                label?: number | null;
+                least?: number | null;
+                kind?: components["schemas"]["MismatchKind"] | null;
+                state?: components["schemas"]["SearchState"] | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchPage"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_around: {
+        parameters: {
+            query: {
+                window: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prepare_snap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    snap_box: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SnapIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snapped"];
                 };
             };
             /** @description Refused or failed */

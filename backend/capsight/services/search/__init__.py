@@ -1,0 +1,1 @@
+"""Finding images and boxes: by caption, by description, by example and by filters."""

@@ -1,0 +1,127 @@
+"""Narrowing a search by label, confidence, kind of mismatch and state."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from sqlalchemy import case, select
+from sqlalchemy.orm import Session
+
+from capsight.core.boxes import Flags, Floats, Ints
+from capsight.core.words import CONFIDENT, MismatchKind
+from capsight.db.tables import Decision, ExtractedLabel, GoldBox, Mismatch, Project, Round
+from capsight.services.annotations import in_force, load_annotations
+from capsight.services.home import Home
+from capsight.services.mismatches import PAIR_BASE, settled_pairs
+from capsight.services.queue import gold_image_ids
+from capsight.services.rounds.vectors import RoundVectors, load_vectors
+from capsight.services.search.catalogue import Catalogue
+from capsight.services.search.shelf import Shelf
+from capsight.services.search.views import SearchState
+
+
+@dataclass(frozen=True)
+class Filters:
+    """With a label, `least`, `kind` and the state "mismatched" speak of that label."""
+
+    label: int | None = None
+    least: float | None = None
+    kind: MismatchKind | None = None
+    state: SearchState | None = None
+
+    def detections(self, vectors: RoundVectors, otherwise: float = 0) -> Flags:
+        """Those with the label and the confidence, which is `otherwise` if none is set."""
+        passing = vectors.found.scores >= np.float32(self.least or otherwise)
+        return passing if self.label is None else passing & (vectors.found.labels == self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class _Comparison:
+    """A round's extracted labels and mismatches."""
+
+    extracted: Ints  # (E, 2): image and label
+    mismatches: Ints  # (M, 3): image, label, and whether it is a label that was not detected
+    severities: Floats  # (M,)
+
+
+_comparisons: Shelf[_Comparison] = Shelf(4)
+
+
+def sift(
+    home: Home,
+    session: Session,
+    project: Project,
+    round_: Round | None,
+    catalogue: Catalogue,
+    filters: Filters,
+) -> tuple[Flags, Floats]:
+    """For each image: whether it passes, and the summed severity of its mismatches that do."""
+    passing = np.ones(len(catalogue.ids), dtype=bool)
+    severity = np.zeros(len(passing), dtype=np.float32)
+    mismatched = detected = captioned = np.zeros(0, dtype=np.int64)
+    if round_ is not None:
+        key = (home, round_.id, round_.created_at)
+        comparison = _comparisons.get(key, lambda: _comparison(session, round_.id))
+        images, labels, undetected = comparison.mismatches.T
+        settled = [i * PAIR_BASE + label for i, label in settled_pairs(session, project, round_)]
+        counting = np.isin(images, catalogue.ids) & ~np.isin(images * PAIR_BASE + labels, settled)
+        if filters.label is not None:
+            counting &= labels == filters.label
+            captioned = comparison.extracted[comparison.extracted[:, 1] == filters.label, 0]
+        if filters.kind is not None:
+            counting &= undetected == (filters.kind is MismatchKind.NOT_DETECTED)
+        mismatched = images[counting]
+        np.add.at(severity, catalogue.ids.searchsorted(mismatched), comparison.severities[counting])
+        if filters.label is not None or filters.least is not None:
+            vectors = load_vectors(home, round_)
+            detected = vectors.found_image_ids[filters.detections(vectors, CONFIDENT)]
+
+    if filters.least is not None:
+        passing &= catalogue.among(detected)
+    elif filters.label is not None:
+        boxed = _boxed(session, project, filters.label)
+        passing &= catalogue.among(np.concatenate([detected, captioned, boxed]))
+    if filters.kind is not None or filters.state is SearchState.MISMATCHED:
+        passing &= catalogue.among(mismatched)
+
+    decided = select(Decision.image_id).where(Decision.project_id == project.id, in_force())
+    if filters.state is SearchState.GOLD:
+        passing &= catalogue.among(session.scalars(gold_image_ids()).all())
+    elif filters.state is SearchState.DECIDED:
+        passing &= catalogue.among(session.scalars(decided).all())
+    elif filters.state is SearchState.UNREVIEWED:
+        passing &= ~catalogue.among([*session.scalars(decided), *session.scalars(gold_image_ids())])
+    return passing, severity
+
+
+def _boxed(session: Session, project: Project, label: int) -> Ints:
+    """The images in which a person's box has this label now."""
+    imported = set(session.scalars(select(GoldBox.image_id).filter_by(label_id=label)))
+    deciding = select(Decision.image_id).filter_by(project_id=project.id).where(in_force())
+    drawn = set(session.scalars(deciding.filter_by(after_label_id=label)))
+    doubtful = set(session.scalars(deciding.filter_by(before_label_id=label)))
+    emptied = {
+        image_id
+        for image_id, said in load_annotations(session, project, doubtful).items()
+        if all(box.label != label for box in said.boxes)
+    }
+    return np.fromiter((imported | drawn) - emptied, dtype=np.int64)
+
+
+def _comparison(session: Session, round_id: int) -> _Comparison:
+    undetected = case((Mismatch.kind == MismatchKind.NOT_DETECTED, 1), else_=0)
+    queries = (
+        select(ExtractedLabel.image_id, ExtractedLabel.label_id),
+        select(Mismatch.image_id, Mismatch.label_id, undetected, Mismatch.severity),
+    )
+    extracted, mismatches = (
+        np.fromiter(
+            chain.from_iterable(session.execute(query.filter_by(round_id=round_id))), float
+        ).reshape(-1, len(query.selected_columns))
+        for query in queries
+    )
+    return _Comparison(
+        extracted.astype(np.int64),
+        mismatches[:, :3].astype(np.int64),
+        mismatches[:, 3].astype(np.float32),
+    )
