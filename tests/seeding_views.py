@@ -6,7 +6,7 @@
 Labels and images are dealt out to `topics` planted clusters: label or image number n belongs to
 topic n % topics. An image shows one to three labels of its topic, and its captions end with the
 topic's place. About one object in six is not detected, and one in six is not in the captions.
-Two test images come last. No image is gold. Torch is not needed.
+Two test images come last. No image is gold. No model is needed.
 """
 
 import hashlib

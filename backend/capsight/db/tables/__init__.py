@@ -1,5 +1,6 @@
 """Every table."""
 
+from capsight.db.tables.arrangement import Pin, RowName, TreeNode
 from capsight.db.tables.base import Base
 from capsight.db.tables.data import (
     AnnotationFile,
@@ -28,9 +29,12 @@ __all__ = [
     "Job",
     "Label",
     "Mismatch",
+    "Pin",
     "Project",
     "Round",
     "RoundImage",
+    "RowName",
     "Token",
+    "TreeNode",
     "User",
 ]

@@ -8,7 +8,10 @@ from capsight.core.boxes import Ints
 from capsight.core.errors import NotFoundError
 from capsight.db.tables import Project, Round
 from capsight.services.home import Home
-from capsight.services.rounds.vectors import load_vectors
+from capsight.services.projects import labels_of
+from capsight.services.workbench.analysis import load_analysis
+from capsight.services.workbench.arrangement import automatic_name, row_names
+from capsight.services.workbench.counting import present_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +21,30 @@ class ImageCluster:
     """A person's, if there is one."""
     image_ids: Ints
     """Ascending, without removed and held-out images. All are in the round's vectors."""
+    renamed: bool
+    place: int
+    """Its position in the analysis's rows."""
 
 
 def image_clusters(
     home: Home, session: Session, project: Project, round_: Round
 ) -> list[ImageCluster]:
-    """Raises `NotReadyError` while the round's views are being prepared."""
-    return [ImageCluster("r0", "All images", load_vectors(home, round_).image_ids)]
+    """Those that still have images. Raises `NotReadyError` while the round's views are prepared."""
+    analysis = load_analysis(home, round_)
+    present = present_rows(session, project, analysis)
+    given = row_names(session, project, analysis)
+    labels = {label.id: label.name for label in labels_of(session, project)}
+    clusters = [
+        ImageCluster(
+            row.key,
+            given[place].name if place in given else automatic_name(row, labels),
+            analysis.image_ids[present == place],
+            place in given,
+            place,
+        )
+        for place, row in enumerate(analysis.rows)
+    ]
+    return [cluster for cluster in clusters if len(cluster.image_ids)]
 
 
 def image_cluster(
