@@ -2,6 +2,12 @@ import createClient from 'openapi-fetch';
 import type { components, paths } from './schema';
 
 type Schemas = components['schemas'];
+export type ClusterLink = Schemas['ClusterLink'];
+export type ImageRow = Schemas['ImageRow'];
+export type LinkSide = Schemas['LinkSide'];
+export type Rearrangement = Schemas['Rearranged']['undo'];
+export type Representative = Schemas['Representative'];
+export type TreeLine = Schemas['TreeLine'];
 export type DecisionIn = Schemas['DecisionIn'];
 export type Detection = Schemas['DetectionView'];
 export type ImageCard = Schemas['ImageCard'];

@@ -111,7 +111,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    const command = commandOf(event);
+    const command = event.key === 'Escape' ? commandOf(event) : tools.commandOf(event);
     const { width, height } = image;
     if (command === 'move') nudge('move', event.key);
     else if (command === 'resize') nudge('se', event.key);

@@ -3,6 +3,8 @@ import { type D3ZoomEvent, zoom, zoomIdentity } from 'd3-zoom';
 import { fit, type Size, type View } from './geometry';
 
 const MARGIN = 24;
+/** A narrower frame has little room to spare for a margin. */
+const NARROW = 600;
 const CLOSEST = 24;
 
 /** Zoom by wheel or pinch, and pan with Shift or the middle button. A plain drag is for boxes. */
@@ -34,7 +36,7 @@ export class Camera {
   }
 
   viewOf(image: Size): View {
-    const { scale, x, y } = fit(image, this.frame, MARGIN);
+    const { scale, x, y } = fit(image, this.frame, this.frame.width < NARROW ? 8 : MARGIN);
     const zoomed = this.#transform;
     return { scale: scale * zoomed.k, x: zoomed.applyX(x), y: zoomed.applyY(y) };
   }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { ImageDetail } from '../api/client';
   import Button from '../ui/Button.svelte';
   import Icon, { type IconName } from '../ui/Icon.svelte';
@@ -6,10 +7,18 @@
   import type { Review } from './review.svelte';
   import type { Tools } from './tools.svelte';
 
-  const { image, review, tools }: { image: ImageDetail; review: Review; tools: Tools } = $props();
-  const { desk, queue, position } = $derived(review);
+  interface Props {
+    image: ImageDetail;
+    review: Review;
+    tools: Tools;
+    /** More buttons, at its end. */
+    children?: Snippet;
+  }
+
+  const { image, review, tools, children }: Props = $props();
+  const { desk, cards, position } = $derived(review);
   const { pending, failure } = $derived(desk.outbox);
-  const last = $derived(position === queue.cards.length - 1);
+  const last = $derived(position === cards.length - 1);
   const saving = $derived(failure ? `${counted(pending.length, 'decision')} unsaved` : 'Saving');
 </script>
 
@@ -18,8 +27,10 @@
 {/snippet}
 
 <div class="bar">
+  <div class="steps">
   {@render tool('left', 'Previous image', 'K', position > 0, () => review.stepImage(-1))}
   {@render tool('right', 'Next image', 'J', !last, () => review.stepImage(1))}
+  </div>
   <h2 class="clipped" title="{image.name}, {image.width} × {image.height} pixels">{image.name}</h2>
   <div class="status quiet" role="status" aria-label="Last action">
     {#if tools.status}
@@ -36,12 +47,14 @@
   <Button
     icon="add"
     key="N"
+    aria-label="Add box"
     title="Or drag anywhere outside the selected box"
     aria-pressed={!!tools.drawing}
     onclick={() => tools.toggleDrawing(tools.drawing?.label)}
   >
-    Add box
+    <span class="verb">Add box</span>
   </Button>
+  {@render children?.()}
 </div>
 
 <style>
@@ -77,5 +90,21 @@
   }
   .failure {
     color: var(--warning);
+  }
+  @container (width < 600px) {
+    :global(aside) .bar {
+      gap: 0;
+    }
+    :global(aside) h2 {
+      max-width: none;
+      margin-left: 8px;
+    }
+    :global(aside) .status {
+      min-width: min-content;
+    }
+    :global(aside) :is(.steps, .verb, .status > .clipped),
+    :global(aside) .bar :global(kbd) {
+      display: none;
+    }
   }
 </style>

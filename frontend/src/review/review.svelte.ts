@@ -3,7 +3,7 @@ import type { Project } from '../shell/project.svelte';
 import { CONFIDENT } from './acts';
 import { Desk } from './desk.svelte';
 import { type Mark, marksOf, openMismatches } from './marks';
-import { Queue } from './queue.svelte';
+import { type Card, Queue } from './queue.svelte';
 
 export const THRESHOLD_STEP = 0.05;
 const PRELOADED = 3;
@@ -15,6 +15,7 @@ export class Review {
   queue: Queue;
   /** The key of the box under the pointer, in the image or in the list. */
   hovered: string | undefined = $state();
+  #followed: Card[] | undefined = $state.raw();
 
   constructor(
     readonly project: Project,
@@ -28,9 +29,9 @@ export class Review {
   readonly imageId = $derived.by(() => this.address.place.image);
   readonly threshold = $derived.by(() => this.address.place.confidence ?? CONFIDENT);
   readonly image = $derived.by(() => this.desk.images.get(this.imageId ?? -1));
-  readonly position = $derived.by(() =>
-    this.queue.cards.findIndex(({ id }) => id === this.imageId),
-  );
+  /** The images that next and previous step through. */
+  readonly cards = $derived.by(() => this.#followed ?? this.queue.cards);
+  readonly position = $derived(this.cards.findIndex(({ id }) => id === this.imageId));
   readonly marks = $derived(this.image ? marksOf(this.image, this.threshold) : []);
   readonly mismatches = $derived(this.image ? openMismatches(this.image) : []);
 
@@ -52,12 +53,20 @@ export class Review {
   /** List the images afresh. After a new round, the image in view goes first and the worst next. */
   async refresh(newRound: boolean): Promise<void> {
     const queue = (this.queue = new Queue(this.project.name, this.label));
-    if (newRound) {
-      this.desk.forgetAllBut(this.imageId);
-      if (this.image) queue.pin(this.image);
-      if (this.imageId !== undefined) void this.desk.load(this.imageId);
-    }
+    if (newRound && this.image) queue.pin(this.image);
     await queue.more();
+  }
+
+  /** Drop what an earlier round said of the images. */
+  forgetRound(): void {
+    this.desk.forgetAllBut(this.imageId);
+    if (this.imageId !== undefined) void this.desk.load(this.imageId);
+  }
+
+  /** Step through these images in place of the queue, until the returned function is called. */
+  follow(cards: Card[]): () => void {
+    this.#followed = cards;
+    return () => (this.#followed = undefined);
   }
 
   /** Open the first image if none is open, and list the open one if it is not listed. */
@@ -68,21 +77,25 @@ export class Review {
   }
 
   preload(): void {
-    const { cards } = this.queue;
+    const { cards } = this;
     for (const card of cards.slice(this.position + 1, this.position + 1 + PRELOADED)) {
       if (this.desk.images.has(card.id)) continue;
       void this.desk.load(card.id);
       new Image().src = card.picture_url;
     }
-    if (cards.length - this.position <= 2 * PRELOADED) void this.queue.more();
+    if (!this.#followed && cards.length - this.position <= 2 * PRELOADED) void this.queue.more();
   }
 
   open(image: number): void {
     if (image !== this.imageId) this.address.go({ image, box: undefined });
   }
 
+  close(): void {
+    this.address.go({ image: undefined, box: undefined });
+  }
+
   stepImage(by: number): void {
-    const card = this.queue.cards[this.position + by];
+    const card = this.cards[this.position + by];
     if (card) this.open(card.id);
   }
 

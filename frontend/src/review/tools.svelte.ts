@@ -1,6 +1,7 @@
 import type { Box, Point } from '../editor/geometry';
 import { type Act, bare } from './acts';
 import type { Step } from './desk.svelte';
+import { type Command, commandOf } from './keys';
 import { keyOf, type Mark } from './marks';
 import type { Review } from './review.svelte';
 
@@ -29,9 +30,16 @@ export class Tools {
   status = $state('');
   /** Where a box is in the window; the editor knows. */
   locate: (box: Box) => Point | undefined = () => undefined;
+  /** Whether a key is left to another part of the screen. */
+  yields: (command: Command, event: KeyboardEvent) => boolean = () => false;
   #lastAdded: number | undefined;
 
   constructor(private readonly review: Review) {}
+
+  commandOf(event: KeyboardEvent): Command | undefined {
+    const command = commandOf(event);
+    return command && !this.yields(command, event) ? command : undefined;
+  }
 
   confirm(mark: Mark, moveOn = false): void {
     if (!mark.open) return;

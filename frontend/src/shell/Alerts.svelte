@@ -1,15 +1,17 @@
 <!-- @component Whatever went wrong. Each stays until it is mended or dismissed. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { Edits } from '../overview/edits.svelte';
   import type { Review } from '../review/review.svelte';
   import Button from '../ui/Button.svelte';
   import Icon from '../ui/Icon.svelte';
   import { counted } from '../ui/words';
 
-  const { review, update }: { review: Review; update: () => void } = $props();
+  const { review, edits, update }: { review: Review; edits: Edits; update: () => void } = $props();
   const { project, desk } = $derived(review);
   const { job } = $derived(project.summary);
   const [refused] = $derived(desk.refusals);
+  const stuck = $derived([desk.outbox, edits.outbox].find((outbox) => outbox.failure));
   let dismissedJob: number | undefined = $state();
 </script>
 
@@ -21,13 +23,13 @@
   </div>
 {/snippet}
 
-{#if desk.outbox.failure}
+{#if stuck?.failure}
   {#snippet actions()}
-    <Button onclick={() => desk.outbox.retryNow()}>Retry now</Button>
+    <Button onclick={() => stuck.retryNow()}>Retry now</Button>
   {/snippet}
   {@render alert(
-    `${counted(desk.outbox.pending.length, 'decision')} not saved yet`,
-    `${desk.outbox.failure.message} Keep this tab open: it tries again by itself.`,
+    `${counted(stuck.pending.length, stuck === desk.outbox ? 'decision' : 'change')} not saved yet`,
+    `${stuck.failure.message} Keep this tab open: it tries again by itself.`,
     actions,
   )}
 {:else if project.outage}

@@ -3,13 +3,19 @@
   import Dialog from '../ui/Dialog.svelte';
   import { listed } from '../ui/keys.svelte';
 
-  const { onclose }: { onclose: () => void } = $props();
+  const { onclose, ontour }: { onclose: () => void; ontour?: () => void } = $props();
   const groups = $derived(Map.groupBy(listed.groups, ({ title }) => title));
+
+  function tour() {
+    onclose();
+    ontour?.();
+  }
 </script>
 
 <Dialog label="Keys" {onclose}>
   <header>
     <h2>Keys</h2>
+    {#if ontour}<Button onclick={tour}>Take the tour</Button>{/if}
     <Button look="bare" icon="cross" aria-label="Close" onclick={onclose} />
   </header>
   <div class="groups">
@@ -37,17 +43,22 @@
   header {
     display: flex;
     align-items: center;
-    justify-content: space-between;
+    gap: 8px;
     padding: 16px 16px 8px 24px;
   }
   h2 {
+    flex: 1;
     font-size: 15px;
   }
   .groups {
-    display: grid;
-    grid-template-columns: 320px 320px;
-    gap: 16px 40px;
-    padding: 0 24px 20px;
+    width: min(1100px, 100vw - 48px);
+    columns: 300px;
+    gap: 40px;
+    padding: 0 24px 4px;
+  }
+  section {
+    padding-bottom: 16px;
+    break-inside: avoid;
   }
   h3 {
     margin-bottom: 6px;
@@ -57,7 +68,7 @@
   dl {
     display: grid;
     grid-template-columns: auto auto;
-    gap: 6px 8px;
+    gap: 4px 8px;
   }
   dd {
     display: flex;
@@ -66,7 +77,7 @@
     gap: 4px;
   }
   p {
-    width: 728px;
+    contain: inline-size;
     padding: 12px 24px;
     border-top: 1px solid var(--line);
     font-size: var(--small);

@@ -2,10 +2,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { ProjectListing } from '../api/client';
+  import { Edits } from '../overview/edits.svelte';
   import OverviewScreen from '../overview/OverviewScreen.svelte';
   import { Review } from '../review/review.svelte';
   import ReviewScreen from '../review/ReviewScreen.svelte';
   import RoundsScreen from '../rounds/RoundsScreen.svelte';
+  import { startTour } from '../tour/start';
   import Button from '../ui/Button.svelte';
   import { useKeys } from '../ui/keys.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
@@ -29,12 +31,20 @@
   const { project, projects, address }: Props = $props();
   const review = untrack(() => new Review(project, address));
   const { outbox } = review.desk;
-  const screen = $derived(screenOf(address.place, !!project.summary.round));
+  const edits = untrack(() => new Edits(project, review.desk));
+  const round = $derived(project.summary.round?.number);
+  const screen = $derived(screenOf(address.place, round !== undefined));
   let helping = $state(false);
   let visibility = $state(document.visibilityState);
 
   // A browser has six connections to a server, and background tabs must not hold them all.
   $effect(() => (visibility === 'visible' ? project.watch() : undefined));
+
+  let knownRound = untrack(() => round);
+  $effect(() => {
+    if (round !== knownRound) untrack(() => review.forgetRound());
+    knownRound = round;
+  });
 
   const update = () => project.update(outbox.flushed());
 
@@ -44,7 +54,7 @@
   ]);
 
   function onbeforeunload(event: BeforeUnloadEvent) {
-    if (outbox.pending.length) event.preventDefault();
+    if (outbox.pending.length || edits.outbox.pending.length) event.preventDefault();
   }
 </script>
 
@@ -66,6 +76,7 @@
     />
     <Button
       look="primary"
+      data-tour="update"
       title="Train a new round with every decision so far (Shift+U)"
       disabled={project.starting || !!project.activeJob}
       onclick={update}
@@ -74,13 +85,13 @@
     </Button>
   {/snippet}
 </TopBar>
-<Alerts {review} {update} />
+<Alerts {review} {edits} {update} />
 {#if screen === 'overview'}
-  <OverviewScreen {project} {address} {review} />
+  <OverviewScreen {project} {address} {review} {edits} />
 {:else if screen === 'rounds'}
   <RoundsScreen {project} {address} />
 {:else}
   <ReviewScreen {review} />
 {/if}
 <Tooltip />
-{#if helping}<Help onclose={() => (helping = false)} />{/if}
+{#if helping}<Help ontour={round === undefined ? undefined : () => startTour(address)} onclose={() => (helping = false)} />{/if}

@@ -36,7 +36,7 @@ export function useKeys(title: string, keys: Key[]): void {
   const group = { title, keys };
   $effect(() => {
     listed.groups = [...untrack(() => listed.groups), group];
-    const stop = on(window, 'keydown', (event) => {
+    const stop = on(document, 'keydown', (event) => {
       const chord = freeChord(event);
       const run = chord && keys.find((key) => key.keys.includes(chord))?.run;
       if (run && run(event) !== false) event.preventDefault();

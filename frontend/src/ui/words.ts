@@ -8,7 +8,7 @@ export const score = format('.1f');
 export const change = format('+.1f');
 
 export function percent(share: number): string {
-  return share < 0.01 ? '<1%' : format('.0%')(share);
+  return share > 0 && share < 0.01 ? '<1%' : format('.0%')(share);
 }
 
 export function counted(number: number, noun: string): string {

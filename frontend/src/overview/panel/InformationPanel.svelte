@@ -31,7 +31,8 @@
   tools.yields = (command, event) => {
     if (command === 'undo') return edits.undoesNext;
     if (command === 'redo') return edits.redoesNext;
-    if (command === 'escape') return !tools.drawing && !tools.busy;
+    if (command === 'escape') return !tools.drawing;
+    if (imageId === undefined) return true;
     if (full || panel.matches(':hover, :focus-within')) return false;
     const elsewhere = address.place.row !== undefined || (event.target as Element).closest('main');
     return !!elsewhere && (SHARED.includes(command) || /^(Arrow|Enter|Backspace)/.test(event.key));

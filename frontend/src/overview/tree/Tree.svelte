@@ -110,6 +110,7 @@
         aria-selected={line === selected}
         tabindex={line === (selected ?? lines[0]) ? 0 : -1}
         data-line={line.key}
+        data-label={line.label_id}
         class={{
           lit: !moving.dragged && bench.lit?.lines.has(line.key),
           dragged: moving.dragged?.line.key === line.key,
