@@ -15,6 +15,7 @@ from capsight.api.routes import (
     grid,
     images,
     jobs,
+    labels,
     projects,
     rounds,
     search,
@@ -44,7 +45,7 @@ def create_api() -> FastAPI:
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
     )
     app.include_router(entrance.router)
-    for routes in (projects, images, jobs, workbench, grid, words, search, snap, rounds):
+    for routes in (projects, images, jobs, labels, workbench, grid, words, search, snap, rounds):
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(signed_in_user)])
     return app
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from capsight.cli import data, demo, learning, rounds, serve
+from capsight.cli import data, demo, labels, learning, rounds, serve
 from capsight.cli.console import err, out
 from capsight.core.errors import CapsightError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command("import")(data.import_)
 app.command()(data.info)
+app.command()(labels.labels)
 app.command()(learning.train)
 app.command()(learning.evaluate)
 app.command()(rounds.rounds)

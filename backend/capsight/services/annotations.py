@@ -6,7 +6,9 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
-from capsight.core.annotations import Act, Annotation, DecisionKind, LabelledBox, resolve
+from capsight.core.annotations import Act, Annotation, DecisionKind, LabelledBox
+from capsight.core.lineage import Lineage
+from capsight.core.merging import resolve_across
 from capsight.db.tables import (
     AnnotationFile,
     Caption,
@@ -16,6 +18,7 @@ from capsight.db.tables import (
     Image,
     Project,
 )
+from capsight.services.projects import lineage_of
 
 
 def load_captions(
@@ -33,12 +36,18 @@ def load_captions(
 
 
 def load_annotations(
-    session: Session, project: Project, image_ids: Collection[int] | None = None
+    session: Session,
+    project: Project,
+    image_ids: Collection[int] | None = None,
+    *,
+    lineage: Lineage | None = None,
 ) -> dict[int, Annotation]:
     """By image id, for the images that have boxes or decisions, or that were checked.
 
-    Where several box files cover one image and label, the one imported last counts.
+    Where several box files cover one image and label, the one imported last counts. The labels
+    are today's, unless `lineage` supposes other merges.
     """
+    lineage = lineage_of(session, project) if lineage is None else lineage
     among = _among(project, image_ids)
     files = select(AnnotationFile.id, AnnotationFile.label_ids).filter_by(project_id=project.id)
     looked_for = {file_id: frozenset(labels) for file_id, labels in session.execute(files)}
@@ -57,13 +66,13 @@ def load_annotations(
         if not any(gold.label_id in looked_for[other] for other in later):
             boxes[gold.image_id].append(LabelledBox(gold.label_id, gold.box, gold.crowd))
 
-    acts: dict[int, list[Act]] = defaultdict(list)
+    acts: dict[int, dict[int, Act]] = defaultdict(dict)
     decisions = select(Decision).join(Image).where(among, in_force()).order_by(Decision.id)
     for decision in session.scalars(decisions):
-        acts[decision.image_id].append(act_of(decision))
+        acts[decision.image_id][decision.id] = act_of(decision)
 
     return {
-        image_id: resolve(boxes[image_id], complete[image_id], acts[image_id])
+        image_id: resolve_across(boxes[image_id], complete[image_id], acts[image_id], lineage)
         for image_id in sorted(files_of.keys() | acts.keys())
     }
 

@@ -6,7 +6,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import NotFoundError
-from capsight.db.tables import Folder, Image, Label, Project, Round
+from capsight.core.lineage import Lineage, Merge
+from capsight.db.tables import Folder, Image, Label, Project, RetiredLabel, Round
 
 
 def find_project(session: Session, name: str) -> Project:
@@ -19,8 +20,24 @@ def find_project(session: Session, name: str) -> Project:
 
 
 def labels_of(session: Session, project: Project) -> list[Label]:
-    """In the order in which they were added."""
+    """Today's labels, in the order in which they were added."""
+    living = select(Label).where(Label.id.not_in(select(RetiredLabel.label_id)))
+    return list(session.scalars(living.filter_by(project_id=project.id).order_by(Label.id)))
+
+
+def every_label(session: Session, project: Project) -> list[Label]:
+    """Merged and removed ones too, which files, decisions and rounds may still name."""
     return list(session.scalars(select(Label).filter_by(project_id=project.id).order_by(Label.id)))
+
+
+def lineage_of(session: Session, project: Project) -> Lineage:
+    """It turns the label ids of any round or decision into today's."""
+    rows = session.scalars(
+        select(RetiredLabel).filter_by(project_id=project.id).order_by(RetiredLabel.id)
+    )
+    return Lineage(
+        tuple(Merge(r.label_id, r.into_id, r.synonyms, r.last_decision_id) for r in rows)
+    )
 
 
 def images_of(session: Session, project: Project) -> list[tuple[Image, Path]]:

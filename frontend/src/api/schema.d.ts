@@ -252,6 +252,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Labels */
+        get: operations["list_labels"];
+        put?: never;
+        /**
+         * Add Labels
+         * @description All of them, or none. 409 if a name is taken.
+         */
+        post: operations["add_labels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/labels/{label_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove Label
+         * @description 409 if an image has it. Adding its name brings it back.
+         */
+        delete: operations["remove_label"];
+        options?: never;
+        head?: never;
+        /** Rename Label */
+        patch: operations["rename_label"];
+        trace?: never;
+    };
+    "/api/projects/{project}/labels/{label_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview Merge */
+        get: operations["preview_merge"];
+        put?: never;
+        /**
+         * Merge Labels
+         * @description Answers with the label that stays.
+         */
+        post: operations["merge_labels"];
+        /** Unmerge Label */
+        delete: operations["unmerge_label"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/workbench": {
         parameters: {
             query?: never;
@@ -990,6 +1054,32 @@ export interface components {
             finished_at: string | null;
         };
         JsonValue: unknown;
+        /** LabelList */
+        LabelList: {
+            /** Labels */
+            labels: components["schemas"]["LabelUse"][];
+            /**
+             * Gold Images
+             * @description Complete for some label.
+             */
+            gold_images: number;
+        };
+        /** LabelMergeIn */
+        LabelMergeIn: {
+            /** Into Id */
+            into_id: number;
+            /**
+             * Synonyms
+             * @description They were two names for one thing, so an image that is complete for either is for both.
+             * @default false
+             */
+            synonyms: boolean;
+        };
+        /** LabelNameIn */
+        LabelNameIn: {
+            /** Name */
+            name: string;
+        };
         /** LabelResult */
         LabelResult: {
             /** Id */
@@ -1014,6 +1104,33 @@ export interface components {
                 number,
                 number
             ] | null;
+        };
+        /** LabelUse */
+        LabelUse: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Boxes
+             * @description With decisions applied, test images included.
+             */
+            boxes: number;
+            /**
+             * Images
+             * @description Those in which it is boxed or marked present. It can be removed if there is none.
+             */
+            images: number;
+            /**
+             * Complete Images
+             * @description Those in which all its objects have a box.
+             */
+            complete_images: number;
+            /**
+             * Merged
+             * @description The labels that it took in, oldest first.
+             */
+            merged: components["schemas"]["MergedLabel"][];
         };
         /** LabelView */
         LabelView: {
@@ -1083,6 +1200,34 @@ export interface components {
                 [key: string]: number | null;
             };
         };
+        /** MergeOutcome */
+        MergeOutcome: {
+            /** Boxes */
+            boxes: number;
+            /** Complete Images */
+            complete_images: number;
+        };
+        /** MergePreview */
+        MergePreview: {
+            /** @description If the labels were different things. */
+            different: components["schemas"]["MergeOutcome"];
+            /** @description If they were two names for one thing. */
+            synonyms: components["schemas"]["MergeOutcome"];
+        };
+        /** MergedLabel */
+        MergedLabel: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Into Id
+             * @description The label that it was merged into, which may have been merged in turn.
+             */
+            into_id: number;
+            /** Synonyms */
+            synonyms: boolean;
+        };
         /**
          * MismatchKind
          * @enum {string}
@@ -1115,6 +1260,11 @@ export interface components {
              * @description Of a group, or `root`.
              */
             parent: string;
+        };
+        /** NewLabelsIn */
+        NewLabelsIn: {
+            /** Names */
+            names: string[];
         };
         /** NextSetting */
         NextSetting: {
@@ -2168,6 +2318,242 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_labels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelList"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_labels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLabelsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelView"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelNameIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_merge: {
+        parameters: {
+            query: {
+                into_id: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergePreview"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_labels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelMergeIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unmerge_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelView"];
                 };
             };
             /** @description Refused or failed */

@@ -12,6 +12,7 @@ from capsight.db.tables.data import (
     Label,
     Project,
 )
+from capsight.db.tables.labels import FormerName, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.team import Decision, Job, Token, User
 
@@ -24,6 +25,7 @@ __all__ = [
     "Detection",
     "ExtractedLabel",
     "Folder",
+    "FormerName",
     "GoldBox",
     "Image",
     "Job",
@@ -31,6 +33,7 @@ __all__ = [
     "Mismatch",
     "Pin",
     "Project",
+    "RetiredLabel",
     "Round",
     "RoundImage",
     "RowName",

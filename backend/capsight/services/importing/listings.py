@@ -12,7 +12,13 @@ from capsight.db.tables import AnnotationFile, Caption, CheckedImage, GoldBox, I
 from capsight.db.tables.base import now
 from capsight.formats.frames import place_boxes
 from capsight.formats.listing import ListedImage, Listing
-from capsight.services.importing.labels import drop_unused_labels, ensure_labels, spellings
+from capsight.services.importing.labels import (
+    chosen_names,
+    drop_unused_labels,
+    ensure_labels,
+    note_former_names,
+    restore_removed,
+)
 from capsight.services.importing.matching import Matcher
 from capsight.services.importing.report import FileReport, listed_notes
 from capsight.services.importing.sources import ListingFile
@@ -55,10 +61,12 @@ def store_listing(
     before = _stored(session, record) if record else _Content()
     labels_before = record.label_ids if record else []
 
-    wanted = listing.labels if only is None else spellings(only, listing.labels).values()
-    names = [name for name in listing.labels if name in wanted]
-    label_of = {name: label.id for name, label in ensure_labels(session, project, names).items()}
-    label_ids = sorted(label_of.values())
+    names = listing.labels
+    if only is not None:
+        names = chosen_names(session, project, names, only, record)
+    labels = ensure_labels(session, project, names, record)
+    label_of = {name: label.id for name, label in labels.items()}
+    label_ids = sorted(set(label_of.values()))
     listed_names = [listed.file_name for listed in listing.images]
     matched = matcher.match(file.path, listed_names, before.image_ids(), listing.notes)
     content = _content(listing, {name: images[id_] for name, id_ in matched.items()}, label_of)
@@ -74,6 +82,9 @@ def store_listing(
         record.label_ids, record.imported_at = label_ids, now()
         session.flush()
         _replace(session, record, content)
+        note_former_names(session, record, labels)
+        new_boxes = set(content.rows[GoldBox]) - set(before.rows[GoldBox])
+        restore_removed(session, project, (row[1] for row in new_boxes))
         drop_unused_labels(session, project, set(labels_before) - set(label_ids))
     counts = (len(content.image_ids()), len(content.rows[Caption]), len(content.rows[GoldBox]))
     report = FileReport(str(file.path), changed, *counts, listed_notes(listing.notes))

@@ -16,7 +16,12 @@ from capsight.formats.listing import Notes
 from capsight.services.home import Home
 from capsight.services.importing import doubts
 from capsight.services.importing.images import store_images
-from capsight.services.importing.labels import ensure_labels, tidy_labels
+from capsight.services.importing.labels import (
+    ensure_labels,
+    known_labels,
+    restore_removed,
+    tidy_labels,
+)
 from capsight.services.importing.listings import store_listing
 from capsight.services.importing.matching import Matcher
 from capsight.services.importing.report import FileReport, ImportReport, listed_notes
@@ -79,14 +84,19 @@ def import_paths(
         files, listed = _store_files(home, row, sources, stored.ids, only, progress)
         moved = _move(home, row, stored.ids if sources.images else listed, split, notes)
         with home.db.write() as session:
-            for label in ensure_labels(session, row, only or []).values():
+            named = ensure_labels(session, row, only or [])
+            for label in named.values():
                 label.declared = True
+            restore_removed(session, row, (label.id for label in named.values()))
+            categories = {name for file in sources.files.values() for name in file.listing.labels}
+            boxed = known_labels(session, row, sorted(categories)).values()
+            unknown = [name for name, label in named.items() if label not in boxed]
             added = [new.name for new in labels_of(session, row) if new.id not in labels_before]
             images = images_of(session, row)
 
     doubts.note_changes(images, paths, stored, notes)
     doubts.note_leaks(images, sources, stored.added if split is None else [], notes)
-    doubts.note_unknown_labels(only or [], sources, notes)
+    doubts.note_unknown_labels(unknown, sources, notes)
 
     unchanged = len(stored.ids) - len(stored.added) - len(stored.changed)
     counts = (len(stored.added), len(stored.changed), unchanged, moved)
@@ -145,12 +155,14 @@ def _waiting_files(
         query = query.where(~exists().where(table.file_id == AnnotationFile.id))
     with home.db.read() as session:
         records = [r for r in session.scalars(query) if Path(r.path) not in sources.files]
-        names = {label.id: label.name for label in labels_of(session, project)}
     waiting: list[tuple[ListingFile, Sequence[str] | None]] = []
     for record in records:
         with suppress(InputError):  # It has gone or changed since, and this command did not ask.
             if (file := read_listing(Path(record.path))).digest == record.digest:
-                waiting.append((file, [names[label_id] for label_id in record.label_ids]))
+                with home.db.read() as session:
+                    known = known_labels(session, project, file.listing.labels, record)
+                taken = [name for name, label in known.items() if label.id in record.label_ids]
+                waiting.append((file, taken))
     return waiting
 
 

@@ -1,7 +1,7 @@
 """A project as it stood at one moment, so that people can keep working while it is used."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from sqlalchemy import select
 from capsight.core.annotations import Annotation, LabelledBox
 from capsight.core.detections import Detections
 from capsight.core.errors import InputError
+from capsight.core.lineage import Lineage
 from capsight.core.words import Share
 from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.evaluation.average_precision import Truth
@@ -19,7 +20,7 @@ from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.home import Home
 from capsight.services.image_files import has_changed
 from capsight.services.mismatches import last_decision_id
-from capsight.services.projects import current_round, find_project, images_of, labels_of
+from capsight.services.projects import current_round, find_project, images_of, labels_of, lineage_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Snapshot:
     current: Round | None
     current_test: frozenset[int]
     """The images that the current round was scored on."""
+    lineage: Lineage = field(default_factory=Lineage)
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -49,6 +51,14 @@ class Snapshot:
 
     def positions(self, label_ids: Iterable[int]) -> frozenset[int]:
         return frozenset(self._positions[label] for label in label_ids if label in self._positions)
+
+    def forebears(self, round_: Round) -> list[int]:
+        """For each label, the one of `round_` that it continues: itself, or one merged into it."""
+        known = set(round_.label_ids)
+        return [
+            next((member for member in self.lineage.members(label) if member in known), label)
+            for label in self.label_ids
+        ]
 
     def boxes(self, item: Item, boxes: Sequence[LabelledBox]) -> Detections:
         pixels = Detections.of([b.box for b in boxes], [self._positions[b.label] for b in boxes])
@@ -80,6 +90,7 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
             last_decision_id(session, project),
             current,
             frozenset(session.scalars(tested)),
+            lineage_of(session, project),
         )
 
 

@@ -47,6 +47,51 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", "project_id", name=op.f("pk_tree_nodes")),
     )
     op.create_table(
+        "former_names",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("label_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["file_id"],
+            ["annotation_files.id"],
+            name=op.f("fk_former_names_file_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["label_id"], ["labels.id"], name=op.f("fk_former_names_label_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_former_names")),
+    )
+    op.create_index(op.f("ix_former_names_file_id"), "former_names", ["file_id"], unique=False)
+    op.create_index(op.f("ix_former_names_label_id"), "former_names", ["label_id"], unique=False)
+    op.create_table(
+        "retired_labels",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("label_id", sa.Integer(), nullable=False),
+        sa.Column("into_id", sa.Integer(), nullable=True),
+        sa.Column("synonyms", sa.Boolean(), nullable=False),
+        sa.Column("last_decision_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["into_id"], ["labels.id"], name=op.f("fk_retired_labels_into_id")),
+        sa.ForeignKeyConstraint(
+            ["label_id"], ["labels.id"], name=op.f("fk_retired_labels_label_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_retired_labels_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_retired_labels")),
+        sa.UniqueConstraint("label_id", name=op.f("uq_retired_labels_label_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_retired_labels_project_id"), "retired_labels", ["project_id"], unique=False
+    )
+    op.create_table(
         "pins",
         sa.Column("image_id", sa.Integer(), nullable=False),
         sa.Column("slot", sa.Integer(), nullable=False),

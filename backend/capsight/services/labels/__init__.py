@@ -1,0 +1,1 @@
+"""Adding, renaming, merging and removing labels."""
