@@ -1,8 +1,12 @@
-<!-- @component What a search found. It is an item of a flex column, and should fill it. -->
+<!-- @component What a search found. It is an item of a flex column, and fills it. -->
 <script lang="ts">
   import type { ViewProps } from '../shell/view';
+  import Found from './Found.svelte';
+  import { questionOf } from './question';
 
   const { project, address }: ViewProps = $props();
+  const question = $derived(questionOf(address.place));
 </script>
 
-<div data-project={project.name} data-screen={address.place.screen}></div>
+<!-- Another search starts at its top, and never shows the last one's results. -->
+{#key JSON.stringify(question)}<Found {project} {address} {question} />{/key}
