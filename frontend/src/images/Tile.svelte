@@ -25,7 +25,10 @@
     title: card.name,
     figures: open
       .slice(0, LISTED)
-      .map(({ label_id, kind }) => [review.project.labelName(label_id), MISMATCH_KINDS[kind].short]),
+      .map(({ label_id, kind }) => [
+        review.project.labelName(label_id),
+        MISMATCH_KINDS[kind].short,
+      ]),
     note: card.caption ?? undefined,
   });
 </script>

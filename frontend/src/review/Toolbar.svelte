@@ -28,8 +28,8 @@
 
 <div class="bar">
   <div class="steps">
-  {@render tool('left', 'Previous image', 'K', position > 0, () => review.stepImage(-1))}
-  {@render tool('right', 'Next image', 'J', !last, () => review.stepImage(1))}
+    {@render tool('left', 'Previous image', 'K', position > 0, () => review.stepImage(-1))}
+    {@render tool('right', 'Next image', 'J', !last, () => review.stepImage(1))}
   </div>
   <h2 class="clipped" title="{image.name}, {image.width} × {image.height} pixels">{image.name}</h2>
   <div class="status quiet" role="status" aria-label="Last action">

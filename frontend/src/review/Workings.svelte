@@ -9,7 +9,11 @@
   import { type Review, THRESHOLD_STEP } from './review.svelte';
   import type { Tools } from './tools.svelte';
 
-  const { review, tools, unlisted = [] }: { review: Review; tools: Tools; unlisted?: Command[] } = $props();
+  const {
+    review,
+    tools,
+    unlisted = [],
+  }: { review: Review; tools: Tools; unlisted?: Command[] } = $props();
   const { project, image } = $derived(review);
 
   listKeys(...untrack(() => unlisted));

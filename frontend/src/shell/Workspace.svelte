@@ -94,4 +94,7 @@
   <ReviewScreen {review} />
 {/if}
 <Tooltip />
-{#if helping}<Help ontour={round === undefined ? undefined : () => startTour(address)} onclose={() => (helping = false)} />{/if}
+{#if helping}<Help
+    ontour={round === undefined ? undefined : () => startTour(address)}
+    onclose={() => (helping = false)}
+  />{/if}

@@ -15,7 +15,9 @@
   );
   const worst = $derived(
     bench.links
-      .filter((link) => isRed(link, bench.threshold) && bench.held?.links.has(linkKey(link)) !== false)
+      .filter(
+        (link) => isRed(link, bench.threshold) && bench.held?.links.has(linkKey(link)) !== false,
+      )
       .sort((a, b) => b.mismatched - a.mismatched)
       .slice(0, LISTED),
   );
@@ -55,7 +57,9 @@
               onpointerleave={() => (bench.hovered = undefined)}
             >
               <b class="clipped">{line}</b>
-              <span class="red figure"><Icon name="unequal" size={12} />{count(link.mismatched)}</span>
+              <span class="red figure">
+                <Icon name="unequal" size={12} />{count(link.mismatched)}
+              </span>
               <small class="quiet clipped">in {row}</small>
               <small class="quiet figure">of {count(link.images)}</small>
             </button>

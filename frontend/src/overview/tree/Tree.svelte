@@ -76,7 +76,11 @@
   }
 
   useKeys('Label tree', [
-    { keys: ['T'], does: 'Go to the tree', run: () => elementOf((selected ?? lines[0])?.key)?.focus() },
+    {
+      keys: ['T'],
+      does: 'Go to the tree',
+      run: () => elementOf((selected ?? lines[0])?.key)?.focus(),
+    },
     { keys: ['↑', '↓'], does: 'Previous or next line, link or row' },
     { keys: ['←', '→'], does: 'Collapse or expand the group' },
     { keys: ['Enter'], does: 'Select the line, or open the link or row' },
@@ -130,7 +134,9 @@
         onfocus={() => (bench.hovered = { line: line.key })}
         onblur={() => queueMicrotask(() => (bench.hovered = undefined))}
         {@attach tip(() =>
-          moving.dragged ? undefined : lineTip(line, captioned, (id) => bench.project.labelName(id)),
+          moving.dragged
+            ? undefined
+            : lineTip(line, captioned, (id) => bench.project.labelName(id)),
         )}
       >
         <Line

@@ -13,8 +13,11 @@
   import LegendBar from '../LegendBar.svelte';
   import Tree from './Tree.svelte';
 
-  const { bench, edits, onscroll }: { bench: Bench; edits: Edits; onscroll: (top: number) => void } =
-    $props();
+  const {
+    bench,
+    edits,
+    onscroll,
+  }: { bench: Bench; edits: Edits; onscroll: (top: number) => void } = $props();
   const CUTS = [
     { importance: 'correctness', name: 'Correctness', first: 'that captions give least reliably' },
     { importance: undefined, name: 'Mismatch', first: 'with the most mismatches' },
@@ -37,7 +40,13 @@
   <Heading>
     <h2 bind:this={heading}>Labels</h2>
     <span class="find">
-      <Button look="bare" icon="search" aria-label="Find a label" title="Find a label (F)" onclick={find} />
+      <Button
+        look="bare"
+        icon="search"
+        aria-label="Find a label"
+        title="Find a label (F)"
+        onclick={find}
+      />
     </span>
     {#if captioned}
       <div role="group" aria-label="Open the tree by">
