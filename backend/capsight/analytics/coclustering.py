@@ -14,6 +14,8 @@ from scipy import sparse
 
 from capsight.core.boxes import Flags, Floats, Ints
 
+_MATCH_WEIGHT = 0.5
+"""At 1, the images without a match, which most need a look, end up in one row of everything."""
 _SPECTRAL_ROUNDS = 3
 _PCA_SAMPLE = 4000
 _MICRO_SAMPLE = 12_000
@@ -45,7 +47,7 @@ class Problem:
     def scaled(
         cls, matches: sparse.csr_array, labels: Floats, images: Floats, width: int | None = 64
     ) -> Self:
-        """Each term is scaled to cost 1 in a single cluster. Vectors keep `width` components.
+        """In a single cluster, each X costs 1 and M half that. Vectors keep `width` components.
 
         A label's matches are divided by the root of their number, so that one which is nearly
         everywhere weighs little more than any other.
@@ -54,7 +56,7 @@ class Problem:
         relations = sparse.csr_array(matches * (counts + counts.mean() / 2 + 1e-9) ** -0.5)
         values = relations.data
         scatter = values @ values - values.sum() ** 2 / np.prod(matches.shape)
-        relations = (relations * _inverse_root(scatter)).astype(np.float32)
+        relations = (relations * _inverse_root(scatter / _MATCH_WEIGHT)).astype(np.float32)
         ones = np.ones(len(images), dtype=np.float32)
         return cls(relations, _centred(labels, width), _centred(images, width), ones)
 
@@ -82,6 +84,13 @@ class Problem:
         members = _members(labels)
         profile = _dense(self.relations @ members) / np.sqrt(members.sum(axis=0) + 1e-9)
         return np.hstack([profile, self.images], dtype=np.float32)
+
+    def cost(self, partition: Partition) -> float:
+        """Equation 2."""
+        relations = _dense(self.relations)
+        single = _scatter(relations.reshape(-1, 1), self.weights.repeat(relations.shape[1]))
+        single += _scatter(self.labels, np.ones(len(self.labels), dtype=np.float32))
+        return single + _scatter(self.images, self.weights) - sum(self.explained(partition))
 
     def explained(self, partition: Partition) -> tuple[float, float, float]:
         """How much less each term costs than in a single cluster: M's, X^C's and X^I's."""

@@ -7,7 +7,7 @@ from capsight.core.boxes import Flags, Ints
 _LIFT = 1.5
 _LEAST_SHARE = 0.15
 _LEAST_IMAGES = 3
-_RED_SHARE = 0.2
+_RED_SHARE = 0.25
 _STEPS = 20
 
 
@@ -28,7 +28,7 @@ def linked(matches: Ints, mismatched: Ints, sizes: Ints) -> Flags:
 
 
 def red_threshold(mismatched: Ints, images: Ints) -> float:
-    """The lowest rate, in steps of 5%, that at most a fifth of these links reach."""
+    """The lowest rate, in steps of 5%, that at most a quarter of these links reach."""
     rates = mismatched / np.maximum(images, 1)
     for step in range(1, _STEPS):
         if (rates >= step / _STEPS).sum() <= max(1, _RED_SHARE * len(rates)):

@@ -4,6 +4,7 @@ python -m capsight.analytics.wordnet.generate /usr/share/wordnet
 """
 
 import gzip
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import orjson
 
-from capsight.analytics.wordnet.nouns import TABLE
+from capsight.analytics.wordnet.nouns import TABLE, Table, upwards
 
 # WordNet's lexicographer files.
 _TOPS = 3
@@ -20,7 +21,10 @@ _PHYSICAL = {5, 6, 8, 13, 17, 18, 20, 27}
 """Animals, artifacts, body parts, food, natural objects, people, plants and substances."""
 _EVERYDAY = {5, 6, 13}
 _TELLING_TOPS = {"animal", "person", "plant", "food"}
-_VAGUE = {"instrumentality", "instrumentation", "thing", "part", "covering", "material", "article"}
+_VAGUE = {
+    *("instrumentality", "thing", "part", "covering", "material", "article", "solid", "device"),
+    *("structure", "craft", "commodity", "creation"),
+}
 
 
 @dataclass(frozen=True)
@@ -51,15 +55,20 @@ def generate(source: Path) -> bytes:
 
     physical = {offset: synset for offset, synset in synsets.items() if synset.physical}
     numbers = {offset: number for number, offset in enumerate(physical)}
-    kinds = []
-    for synset in physical.values():
-        # A kind names a group only by a word that people use for it.
+    hypernyms = [[numbers[o] for o in s.hypernyms if o in numbers] for s in physical.values()]
+    sizes = Counter(kind for start in numbers.values() for kind in upwards([start], hypernyms))
+    # A kind names a group only by a word that people use for it: the lower and commoner the better.
+    names, vagueness = [], {}
+    for number, synset in enumerate(physical.values()):
         name = synset.words[0][0]
-        familiar = used(name, synset) > 0 and name not in _VAGUE
-        above = [numbers[offset] for offset in synset.hypernyms if offset in numbers]
-        kinds.append([name.replace("_", " ") if familiar else "", *above])
+        count = parts[name, "noun"] if name in _TELLING_TOPS else used(name, synset)
+        names.append(name.replace("_", " ") if count and name not in _VAGUE else "")
+        if names[-1] and sizes[number] > 1:
+            score = round(math.log(sizes[number] / count), 2)
+            vagueness[names[-1]] = max(score, vagueness.get(names[-1], score))
 
-    senses, things, others = {}, [], []
+    senses: dict[str, list[int]] = {}
+    things, others = [], []
     for word, _, count, *rest in _records(source / "index.noun"):
         offsets = [o for o in rest[-int(count) :] if synsets[o].hypernyms]
         solid = [o for o in offsets if o in numbers]
@@ -69,14 +78,15 @@ def generate(source: Path) -> bytes:
         common = [o for o in offsets if word in (w for w, _ in synsets[o].words)]
         tagged = parts[word, "noun"]
         everyday = bool(offsets) and synsets[offsets[0]].file in _EVERYDAY
-        if not everyday and (not common or len(word) < 3):
+        in_use = tagged > 0 and any(synsets[offset].file in _EVERYDAY for offset in solid)
+        if not everyday and not in_use and (not common or len(word) < 3):
             continue
         if parts[word, "other"] > (5 if everyday else 1) * (tagged + 1):
             continue
         if parts[word, "verb"] > (50 if everyday else 5) * (tagged + 1):
             continue
         solid_uses = sum(used(word, synsets[offset]) for offset in solid)
-        if solid and (offsets[0] in numbers or 3 * solid_uses >= tagged):
+        if solid and (offsets[0] in numbers or 4 * solid_uses >= tagged):
             things.append(spelled)
         elif " " not in spelled and not word.endswith("ing"):
             others.append(spelled)
@@ -86,8 +96,8 @@ def generate(source: Path) -> bytes:
         for plural, singular, *_ in _records(source / "noun.exc")
         if singular.replace("_", " ") in nouns
     }
-    table = {"kinds": kinds, "senses": senses, "things": things, "others": others}
-    return gzip.compress(orjson.dumps(table | {"plurals": plurals}), mtime=0)
+    table = Table(names, hypernyms, vagueness, senses, things, others, plurals)
+    return gzip.compress(orjson.dumps(vars(table)), mtime=0)
 
 
 def _records(path: Path) -> Iterator[list[str]]:

@@ -1,9 +1,10 @@
-"""Looking nouns up. Words are in lower case, with single spaces between them."""
+"""Looking nouns up."""
 
 import gzip
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import orjson
@@ -11,51 +12,66 @@ import orjson
 TABLE = Path(__file__).with_name("nouns.json.gz")
 
 _ENDINGS = (
-    *(("s", ""), ("ies", "y"), ("men", "man")),
-    *((stem + "es", stem) for stem in ("s", "x", "z", "ch", "sh")),
+    *((stem + "es", stem) for stem in ("ss", "x", "ch", "sh")),
+    *(("s", ""), ("ies", "y"), ("es", ""), ("men", "man")),
 )
 
 
 @dataclass(frozen=True, eq=False)
-class _Table:
+class Table:
+    """Kinds of physical things are known by their positions."""
+
     names: Sequence[str]
-    """Of each kind of physical thing. Empty where it is a technical or a vague word."""
+    """Empty for a kind that has only a technical or a vague word."""
     hypernyms: Sequence[Sequence[int]]
+    vagueness: Mapping[str, float]
     senses: Mapping[str, Sequence[int]]
     """The kinds that a word can mean, the commonest first."""
-    things: frozenset[str]
-    nouns: frozenset[str]
+    things: Sequence[str]
+    others: Sequence[str]
+    """Words that are mostly nouns, though not for physical things."""
     plurals: Mapping[str, str]
+
+    @cached_property
+    def physical(self) -> Mapping[str, bool]:
+        return dict.fromkeys(self.others, False) | dict.fromkeys(self.things, True)
 
 
 def physical_noun(word: str) -> str | None:
     """Its singular, if the word is mostly a noun for a physical thing: "mice" gives "mouse"."""
     singular = noun(word)
-    return singular if singular in _table().things else None
+    return singular if singular and _table().physical[singular] else None
 
 
 def noun(word: str) -> str | None:
-    """Its singular, if the word is mostly a noun."""
-    return next(_singulars(word, _table().nouns), None)
+    """Its singular in lower case, if the word is mostly a noun."""
+    return next(_singulars(word.lower(), _table().physical), None)
 
 
-def kinds_of(name: str) -> dict[str, tuple[int, int]]:
-    """What a thing is a kind of, in any physical sense: the rank of the sense, and the steps up.
+@lru_cache(maxsize=4096)
+def kinds_of(name: str) -> Mapping[str, int]:
+    """What a thing is a kind of in any physical sense, each with that sense's rank from 0.
 
     A name that WordNet lacks is looked up without its first words: a sports ball is a ball.
     """
-    table, words = _table(), name.split()
+    table, words = _table(), re.findall(r"[^\W_]+", name.lower())[-4:]
     endings = (" ".join(words[start:]) for start in range(len(words)))
     known = next((word for end in endings for word in _singulars(end, table.senses)), "")
-    found: dict[str, tuple[int, int]] = {}
+    found: dict[str, int] = {}
     for rank, sense in enumerate(table.senses.get(known, ())):
-        level, steps = [sense], 0
-        while level:
-            for kind in level:
-                found.setdefault(table.names[kind], (rank, steps))
-            level, steps = [above for kind in level for above in table.hypernyms[kind]], steps + 1
-    found.pop("", None)
-    return found
+        for kind in upwards([sense], table.hypernyms):
+            found.setdefault(table.names[kind], rank)
+    return {kind: found[kind] for kind in sorted(found) if kind}
+
+
+def vagueness(kind: str) -> float:
+    """The logarithm of the number of kinds under it, over how often its name is used."""
+    return _table().vagueness.get(kind, 0)
+
+
+def upwards(kinds: Sequence[int], hypernyms: Sequence[Sequence[int]]) -> set[int]:
+    """The kinds and all their ancestors."""
+    return set(kinds).union(*(upwards(hypernyms[kind], hypernyms) for kind in kinds))
 
 
 def _singulars(word: str, known: Container[str]) -> Iterator[str]:
@@ -68,13 +84,5 @@ def _singulars(word: str, known: Container[str]) -> Iterator[str]:
 
 
 @cache
-def _table() -> _Table:
-    stored = orjson.loads(gzip.decompress(TABLE.read_bytes()))
-    return _Table(
-        [kind[0] for kind in stored["kinds"]],
-        [kind[1:] for kind in stored["kinds"]],
-        stored["senses"],
-        frozenset(stored["things"]),
-        frozenset(stored["things"] + stored["others"]),
-        stored["plurals"],
-    )
+def _table() -> Table:
+    return Table(**orjson.loads(gzip.decompress(TABLE.read_bytes())))

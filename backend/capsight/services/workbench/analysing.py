@@ -1,5 +1,6 @@
 """Clustering a round's labels and images."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,12 @@ from scipy import sparse
 from capsight.analytics.cluster_counts import cocluster
 from capsight.analytics.coclustering import Partition, Problem
 from capsight.analytics.hierarchies import earlier_split, image_group, label_tree
+from capsight.analytics.label_vectors import label_vectors
 from capsight.analytics.links import red_threshold
 from capsight.analytics.ordering import untangled
 from capsight.analytics.representatives import Candidates, representatives
 from capsight.analytics.tree import ROOT, Tree, inherited_keys, jaccard, with_inherited_keys
-from capsight.core.boxes import Flags, Ints
+from capsight.core.boxes import Flags, Floats, Ints
 from capsight.core.errors import NotReadyError
 from capsight.core.words import CONFIDENT
 from capsight.db.tables import ExtractedLabel, Mismatch, Round
@@ -53,7 +55,8 @@ def analyse(
     pairs = round_pairs(rows, vectors, read)
     earlier = _earlier(home, snapshot, ids)
 
-    problem = Problem.scaled(matches(pairs, vectors), vectors.labels, vectors.images)
+    names = dict(zip(snapshot.label_ids, snapshot.names, strict=True))
+    problem = Problem.scaled(*round_inputs(pairs, vectors, names), vectors.images)
     previous = Partition(earlier_split(earlier.tree, ROOT, label_ids), earlier.image_rows)
     top = cocluster(problem, previous, earlier.held)
     tree = with_inherited_keys(label_tree(problem, top, label_ids, earlier.tree), earlier.tree)
@@ -100,13 +103,17 @@ def round_pairs(rows: "Rows", vectors: RoundVectors, read: Flags) -> Pairs:
     return Pairs(images, labels, sides, table[3].astype(np.float32))
 
 
-def matches(pairs: Pairs, vectors: RoundVectors) -> sparse.csr_array:
-    """M of Equation 2, transposed: (images, labels)."""
-    matched = pairs.sides == 0
+def round_inputs(
+    pairs: Pairs, vectors: RoundVectors, names: Mapping[int, str]
+) -> tuple[sparse.csr_array, Floats]:
+    """M of Equation 2, as (images, labels), and X^C."""
     order = np.argsort(vectors.label_ids)
-    columns = order[vectors.label_ids.searchsorted(pairs.labels[matched], sorter=order)]
+    columns = order[vectors.label_ids.searchsorted(pairs.labels, sorter=order)]
     shape = (len(vectors.image_ids), len(vectors.label_ids))
-    return sparse.csr_array((np.ones(len(columns)), (pairs.images[matched], columns)), shape)
+    occurrences = sparse.csr_array((np.ones(len(columns)), (pairs.images, columns)), shape)
+    matches = sparse.csr_array(((pairs.sides == 0).astype(float), (pairs.images, columns)), shape)
+    spelled = [names[label] for label in vectors.label_ids.tolist()]
+    return matches, label_vectors(vectors.labels, spelled, occurrences, vectors.images)
 
 
 def _earlier(home: Home, snapshot: Snapshot, ids: Ints) -> _Earlier:

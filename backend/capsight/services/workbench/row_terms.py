@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from capsight.analytics.naming import distinctive_terms
+from capsight.analytics.distinctive import distinctive_terms
 from capsight.analytics.wordnet.nouns import noun, physical_noun
 from capsight.core.boxes import Ints
 from capsight.learning.extractor.terms import Names
