@@ -21,6 +21,7 @@ NAMES = (
     "review",
     "update",
     "second-look",
+    "start",
 )
 
 

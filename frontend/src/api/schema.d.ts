@@ -316,6 +316,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Start Progress */
+        get: operations["start_progress"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/start/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Suggest Labels
+         * @description The captions' frequent nouns for physical things that are no label yet, best first.
+         */
+        get: operations["suggest_labels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/start/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List First To Box
+         * @description The images to box first, chosen to cover the labels and the scenes.
+         */
+        get: operations["list_first_to_box"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/workbench": {
         parameters: {
             query?: never;
@@ -1080,6 +1137,15 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** LabelProgress */
+        LabelProgress: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Boxes */
+            boxes: number;
+        };
         /** LabelResult */
         LabelResult: {
             /** Id */
@@ -1795,6 +1861,52 @@ export interface components {
                 number,
                 number
             ] | null;
+        };
+        /**
+         * StartProgress
+         * @description Test images do not count.
+         */
+        StartProgress: {
+            stage: components["schemas"]["StartStage"];
+            /**
+             * Advice
+             * @description Where the work stands and what to do next, worded for the user.
+             */
+            advice: string;
+            /** Complete Images */
+            complete_images: number;
+            /** Wanted Images */
+            wanted_images: number;
+            /**
+             * Wanted Boxes
+             * @description For each label.
+             */
+            wanted_boxes: number;
+            /**
+             * Labels
+             * @description Fewest boxes first.
+             */
+            labels: components["schemas"]["LabelProgress"][];
+        };
+        /**
+         * StartStage
+         * @enum {string}
+         */
+        StartStage: "naming" | "boxing" | "few" | "enough";
+        /** SuggestedLabel */
+        SuggestedLabel: {
+            /** Name */
+            name: string;
+            /**
+             * Images
+             * @description Those whose captions name it.
+             */
+            images: number;
+            /**
+             * Words
+             * @description Some other words that were counted for it.
+             */
+            words: string[];
         };
         /** TreeLine */
         TreeLine: {
@@ -2554,6 +2666,103 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LabelView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_progress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartProgress"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    suggest_labels: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestedLabel"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_first_to_box: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageCard"][];
                 };
             };
             /** @description Refused or failed */

@@ -1,4 +1,4 @@
-"""A project's labels."""
+"""A project's labels, and its start from no boxes."""
 
 from typing import Annotated
 
@@ -9,7 +9,11 @@ from capsight.api.dependencies import OpenHome, PathId
 from capsight.api.schemas import LARGEST_ID, Body, Id
 from capsight.services.labels import editing, tallies
 from capsight.services.labels.views import LabelList, MergePreview
-from capsight.services.views import LabelView
+from capsight.services.starting import choosing, progress
+from capsight.services.starting.views import StartProgress, SuggestedLabel
+from capsight.services.views import ImageCard, LabelView
+
+Limit = Annotated[int, Query(ge=1, le=200)]
 
 router = APIRouter(prefix="/projects/{project}")
 
@@ -69,3 +73,20 @@ def merge_labels(home: OpenHome, project: str, label_id: PathId, merge: LabelMer
 @router.delete("/labels/{label_id}/merge")
 def unmerge_label(home: OpenHome, project: str, label_id: PathId) -> LabelView:
     return editing.unmerge_label(home, project, label_id)
+
+
+@router.get("/start")
+def start_progress(home: OpenHome, project: str) -> StartProgress:
+    return progress.start_progress(home, project)
+
+
+@router.get("/start/labels")
+def suggest_labels(home: OpenHome, project: str, limit: Limit = 60) -> list[SuggestedLabel]:
+    """The captions' frequent nouns for physical things that are no label yet, best first."""
+    return choosing.suggest_labels(home, project, limit)
+
+
+@router.get("/start/images")
+def list_first_to_box(home: OpenHome, project: str, limit: Limit = 60) -> list[ImageCard]:
+    """The images to box first, chosen to cover the labels and the scenes."""
+    return choosing.cards_to_box(home, project, limit)

@@ -12,7 +12,7 @@ from capsight.db.tables.data import (
     Label,
     Project,
 )
-from capsight.db.tables.labels import FormerName, RetiredLabel
+from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.team import Decision, Job, Token, User
 
@@ -28,6 +28,7 @@ __all__ = [
     "FormerName",
     "GoldBox",
     "Image",
+    "ImageChange",
     "Job",
     "Label",
     "Mismatch",

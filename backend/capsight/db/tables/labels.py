@@ -38,3 +38,12 @@ class FormerName(Base):
         ForeignKey("annotation_files.id", ondelete="CASCADE"), index=True
     )
     """A file in which the name means this label, even after another label takes the name."""
+
+
+class ImageChange(Base):
+    """An import that changed known images, or their split. It outdates what was read before."""
+
+    __tablename__ = "image_changes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = owned_by("projects")

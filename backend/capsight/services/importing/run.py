@@ -11,7 +11,7 @@ from sqlalchemy import delete, exists, select, update
 from capsight.core.errors import InputError, writing_to
 from capsight.core.progress import Progress, silent, tracked
 from capsight.core.words import Split
-from capsight.db.tables import AnnotationFile, Caption, CheckedImage, Image, Project
+from capsight.db.tables import AnnotationFile, Caption, CheckedImage, Image, ImageChange, Project
 from capsight.formats.listing import Notes
 from capsight.services.home import Home
 from capsight.services.importing import doubts
@@ -84,6 +84,8 @@ def import_paths(
         files, listed = _store_files(home, row, sources, stored.ids, only, progress)
         moved = _move(home, row, stored.ids if sources.images else listed, split, notes)
         with home.db.write() as session:
+            if moved or stored.changed:
+                session.add(ImageChange(project_id=row.id))
             named = ensure_labels(session, row, only or [])
             for label in named.values():
                 label.declared = True

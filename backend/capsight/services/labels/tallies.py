@@ -10,8 +10,7 @@ from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
 from capsight.core.lineage import Lineage
-from capsight.core.words import Split
-from capsight.db.tables import Decision, Image, Project
+from capsight.db.tables import Decision, Image, ImageChange, Project
 from capsight.services.annotations import load_annotations
 from capsight.services.home import Home
 from capsight.services.labels.views import LabelList, LabelUse, MergedLabel
@@ -94,7 +93,7 @@ def count_labels(session: Session, project: Project, lineage: Lineage) -> Tally:
 
 
 def data_stamp(session: Session, project: Project) -> Hashable:
-    """Changes with every import, and also when images are removed or change their split."""
-    tested = func.sum(Image.id).filter(Image.split == Split.TEST)
-    images = select(func.count(Image.id), tested).filter_by(project_id=project.id)
-    return (imports_stamp(session, project), *session.execute(images).one())
+    """Changes with every import, and also when images are removed, edited or change split."""
+    changes = select(func.max(ImageChange.id)).filter_by(project_id=project.id)
+    images = select(func.count(Image.id)).filter_by(project_id=project.id)
+    return (imports_stamp(session, project), session.scalar(changes), session.scalar(images))

@@ -9,6 +9,21 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "image_changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_image_changes_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_image_changes")),
+    )
+    op.create_index(
+        op.f("ix_image_changes_project_id"), "image_changes", ["project_id"], unique=False
+    )
+    op.create_table(
         "row_names",
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),

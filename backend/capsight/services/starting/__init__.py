@@ -1,0 +1,1 @@
+"""Starting a project that has no boxes: which labels, which images first, and when to train."""
