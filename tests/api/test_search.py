@@ -123,6 +123,9 @@ def test_more_like_a_box_gives_crops_that_show_what_people_decided(seeded, clien
     assert page["total"] == sum(len(seeded.objects[i]) for i in seeded.images) - 1
     assert find(**asked, label=label)["total"] == len(others)
     assert min(hit["crop"]["confidence"] for hit in find(**asked, least=0.8)["items"]) >= 0.8
+    disputed = find(**asked, state="mismatched")["items"]
+    pairs = {(hit["image"]["id"], hit["crop"]["label_id"]) for hit in disputed}
+    assert pairs == seeded.mismatches.keys() - {(image, label)}
 
     first, second = ({"label_id": label, "box": hit["crop"]["box"]} for hit in page["items"][:2])
     renamed = first | {"label_id": seeded.labels["bus"]}

@@ -67,12 +67,12 @@ def test_a_slow_call_is_explained_and_what_nobody_waits_for_is_dropped(tmp_path)
         assert insist(models, "hello")[1] == before + 4  # The slow one, two hints, and this.
 
 
-def test_a_stuck_process_is_stopped(tmp_path):
+def test_a_stuck_process_is_stopped_and_whoever_asks_again_is_told(tmp_path):
     with (
-        LocalModels(OBEDIENT, patience=60, silence=0.5) as models,
+        LocalModels(OBEDIENT, patience=0.1, silence=0.5) as models,
         pytest.raises(ModelError, match="stuck"),
     ):
-        models.ask(call(f"await {tmp_path / 'never'}"))
+        insist(models, f"await {tmp_path / 'never'}")
 
 
 def test_the_process_ends_with_a_killed_parent_in_the_middle_of_a_call(tmp_path):

@@ -37,6 +37,8 @@ class LocalModels:
         self._line = ThreadPoolExecutor(1)
         self._places = threading.Semaphore(MOST_WAITING)
         self._hints: dict[Hashable, Future[list[float]]] = {}
+        self._left: dict[Call, Future[list[float]]] = {}
+        """The call that outlasted its caller's patience. Asking again hears how it ended."""
         self._lock = threading.Lock()
         self._child: _Child | None = None
         self._closed = False
@@ -55,10 +57,11 @@ class LocalModels:
     def ask(self, call: Call) -> list[float]:
         if self._places.acquire(blocking=False):
             try:
-                turn = self._line.submit(self._exchange, call)
+                turn = self._left.pop(call, None) or self._line.submit(self._exchange, call)
                 with suppress(TimeoutError):
                     return turn.result(self._patience)
-                turn.cancel()  # One that has started goes on, so asking again finds its work done.
+                if not turn.cancel():
+                    self._left = {call: turn}
             finally:
                 self._places.release()
         raise NotReadyError(f"{self._stage}. Try again in a moment.")

@@ -8,8 +8,8 @@
   const MODES = {
     captions: {
       name: 'Captions',
-      hint: 'Words or a "quoted phrase"',
-      title: 'Find captions that have these words',
+      hint: 'Search captions',
+      title: 'Find captions with these words, or a "quoted phrase"',
     },
     description: {
       name: 'Description',

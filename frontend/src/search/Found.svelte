@@ -30,7 +30,7 @@
   const ORDERS = {
     captions: `with “${q}” in a caption`,
     description: `closest to “${q}” first`,
-    box: 'most like this box first',
+    box: 'most like this box',
   };
   const order = q || like ? ORDERS[by] : project.summary.round ? 'worst mismatches first' : '';
 
@@ -127,5 +127,20 @@
   progress {
     flex: none;
     width: 64px;
+    height: 4px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 2px;
+    background: var(--edge);
+    appearance: none;
+  }
+  progress::-webkit-progress-bar {
+    background: none;
+  }
+  progress::-webkit-progress-value {
+    background: var(--accent);
+  }
+  progress::-moz-progress-bar {
+    background: var(--accent);
   }
 </style>

@@ -29,10 +29,28 @@ class Filters:
     kind: MismatchKind | None = None
     state: SearchState | None = None
 
+    @property
+    def need_a_mismatch(self) -> bool:
+        return self.kind is not None or self.state is SearchState.MISMATCHED
+
     def detections(self, vectors: RoundVectors, otherwise: float = 0) -> Flags:
         """Those with the label and the confidence, which is `otherwise` if none is set."""
         passing = vectors.found.scores >= np.float32(self.least or otherwise)
         return passing if self.label is None else passing & (vectors.found.labels == self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class Sifted:
+    passing: Flags
+    """For each image of the catalogue."""
+    severity: Floats
+    """For each, the sum over its open mismatches that pass."""
+    pairs: Ints
+    """Those mismatches, each as image × `PAIR_BASE` + label."""
+
+    def mismatched(self, vectors: RoundVectors) -> Flags:
+        """The detections whose own label has one of these mismatches."""
+        return np.isin(vectors.found_image_ids * PAIR_BASE + vectors.found.labels, self.pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +72,10 @@ def sift(
     round_: Round | None,
     catalogue: Catalogue,
     filters: Filters,
-) -> tuple[Flags, Floats]:
-    """For each image: whether it passes, and the summed severity of its mismatches that do."""
+) -> Sifted:
     passing = np.ones(len(catalogue.ids), dtype=bool)
     severity = np.zeros(len(passing), dtype=np.float32)
-    mismatched = detected = captioned = np.zeros(0, dtype=np.int64)
+    pairs = detected = captioned = np.zeros(0, dtype=np.int64)
     if round_ is not None:
         key = (home, round_.id, round_.created_at)
         comparison = _comparisons.get(key, lambda: _comparison(session, round_.id))
@@ -70,8 +87,9 @@ def sift(
             captioned = comparison.extracted[comparison.extracted[:, 1] == filters.label, 0]
         if filters.kind is not None:
             counting &= undetected == (filters.kind is MismatchKind.NOT_DETECTED)
-        mismatched = images[counting]
-        np.add.at(severity, catalogue.ids.searchsorted(mismatched), comparison.severities[counting])
+        pairs = (images * PAIR_BASE + labels)[counting]
+        positions = catalogue.ids.searchsorted(images[counting])
+        np.add.at(severity, positions, comparison.severities[counting])
         if filters.label is not None or filters.least is not None:
             vectors = load_vectors(home, round_)
             detected = vectors.found_image_ids[filters.detections(vectors, CONFIDENT)]
@@ -81,8 +99,8 @@ def sift(
     elif filters.label is not None:
         boxed = _boxed(session, project, filters.label)
         passing &= catalogue.among(np.concatenate([detected, captioned, boxed]))
-    if filters.kind is not None or filters.state is SearchState.MISMATCHED:
-        passing &= catalogue.among(mismatched)
+    if filters.need_a_mismatch:
+        passing &= catalogue.among(pairs // PAIR_BASE)
 
     decided = select(Decision.image_id).where(Decision.project_id == project.id, in_force())
     if filters.state is SearchState.GOLD:
@@ -91,7 +109,7 @@ def sift(
         passing &= catalogue.among(session.scalars(decided).all())
     elif filters.state is SearchState.UNREVIEWED:
         passing &= ~catalogue.among([*session.scalars(decided), *session.scalars(gold_image_ids())])
-    return passing, severity
+    return Sifted(passing, severity, pairs)
 
 
 def _boxed(session: Session, project: Project, label: int) -> Ints:

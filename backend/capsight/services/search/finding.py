@@ -21,7 +21,7 @@ from capsight.services.search.boxes import nearest_objects
 from capsight.services.search.captions import caption_index, marked
 from capsight.services.search.catalogue import Catalogue, load_catalogue
 from capsight.services.search.crops import picture_around
-from capsight.services.search.filters import Filters, sift
+from capsight.services.search.filters import Filters, Sifted, sift
 from capsight.services.search.index import open_index, rows_of
 from capsight.services.search.views import (
     CropState,
@@ -55,15 +55,15 @@ def search(
         filters = query.filters
         if query.by is SearchBy.BOX:  # Its results are detections, however faint.
             filters = replace(filters, least=filters.least or 1e-9)
-        passing, severity = sift(home, session, project, round_, catalogue, filters)
+        sifted = sift(home, session, project, round_, catalogue, filters)
     page = slice(offset, offset + limit)
-    run = _Search(home, project, round_, catalogue, passing, query.filters, page)
+    run = _Search(home, project, round_, catalogue, sifted, query.filters, page)
     if query.by is SearchBy.BOX:
         if query.example is None:
             raise InputError("Select a box first, to find more like it.")
         return run.by_box(*query.example)
     if not query.text.strip():
-        return run.by_merit(severity)
+        return run.by_severity()
     if query.by is SearchBy.DESCRIPTION:
         return run.by_description(models, query.text.strip())
     return run.by_captions(query.text)
@@ -77,12 +77,12 @@ class _Search:
     project: Project
     round: Round | None
     catalogue: Catalogue
-    passing: Flags
+    sifted: Sifted
     filters: Filters
     page: slice
 
-    def by_merit(self, merit: Floats) -> SearchPage:
-        total, positions = self._best(self.passing, merit)
+    def by_severity(self) -> SearchPage:
+        total, positions = self._best(self.sifted.passing, self.sifted.severity)
         with self.home.db.read() as session:
             found = self._cards(session, self.catalogue.ids[positions])
         return self._answer(total, [SearchHit(image=card) for card in found.values()])
@@ -93,9 +93,10 @@ class _Search:
         index = caption_index(self.home, self.project.id, stamp)
         phrases = index.parse(text)
         image_ids, counts = index.find(phrases)
-        matching, merit = self.catalogue.among(image_ids), np.zeros(len(self.passing), np.float32)
+        matching = self.catalogue.among(image_ids)
+        merit = np.zeros(len(matching), np.float32)
         merit[matching] = counts[np.isin(image_ids, self.catalogue.ids)]
-        total, positions = self._best(self.passing & matching, merit)
+        total, positions = self._best(self.sifted.passing & matching, merit)
         with self.home.db.read() as session:
             found = self._cards(session, self.catalogue.ids[positions])
             captions = load_captions(session, self.project, found)
@@ -115,7 +116,7 @@ class _Search:
             raise NotReadyError(problem or "The images are being indexed, after any running job.")
         vector = np.array(models.ask(EmbedText(model=model, text=text)), dtype=np.float32)
         cosines = index.similarities(vector)[rows]
-        total, positions = self._best(self.passing & indexed, cosines)
+        total, positions = self._best(self.sifted.passing & indexed, cosines)
         ids = self.catalogue.ids[positions]
         with self.home.db.read() as session:
             found = self._cards(session, ids)
@@ -134,7 +135,9 @@ class _Search:
         if not iou(box, (0, 0, image.width, image.height)).item():
             raise InputError(f"That box covers none of {image.path}. Select another one.")
         allowed = self.filters.detections(vectors)
-        allowed &= np.isin(vectors.found_image_ids, self.catalogue.ids[self.passing])
+        allowed &= np.isin(vectors.found_image_ids, self.catalogue.ids[self.sifted.passing])
+        if self.filters.need_a_mismatch:
+            allowed &= self.sifted.mismatched(vectors)
         rows, cosines = nearest_objects(self.home, vectors, image, box, allowed)
         ids, detections = vectors.found_image_ids[rows[self.page]], vectors.found[rows[self.page]]
         with self.home.db.read() as session:
