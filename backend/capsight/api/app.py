@@ -19,6 +19,7 @@ from capsight.api.routes import (
     projects,
     rounds,
     search,
+    second_look,
     snap,
     words,
     workbench,
@@ -45,7 +46,19 @@ def create_api() -> FastAPI:
         responses={"default": {"model": Problem, "description": "Refused or failed"}},
     )
     app.include_router(entrance.router)
-    for routes in (projects, images, jobs, labels, workbench, grid, words, search, snap, rounds):
+    for routes in (
+        projects,
+        images,
+        jobs,
+        labels,
+        workbench,
+        grid,
+        words,
+        search,
+        snap,
+        rounds,
+        second_look,
+    ):
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(signed_in_user)])
     return app
 

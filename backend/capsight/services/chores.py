@@ -7,6 +7,7 @@ from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
 from capsight.services.rounds.surveying import survey_unsurveyed
 from capsight.services.search.indexing import Indexer
+from capsight.services.second_look.chore import look_again
 
 Chore = Callable[[Home, Progress], bool]
 """Does some work, and returns whether it found any.
@@ -15,5 +16,5 @@ Its progress callback raises `CancelledError` when a job is waiting, so a chore 
 stores what it has done as it goes.
 """
 
-CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined, Indexer())
+CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined, look_again, Indexer())
 """The most urgent first."""

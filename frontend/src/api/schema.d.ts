@@ -657,6 +657,47 @@ export interface paths {
         patch: operations["change_settings"];
         trace?: never;
     };
+    "/api/projects/{project}/second-look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Flags
+         * @description The open flags or the dismissed ones, worst first. 503 while they are being prepared.
+         */
+        get: operations["list_flags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/second-look/dismissals/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Dismiss Flag
+         * @description Say that it is right. No later round flags it again.
+         */
+        put: operations["dismiss_flag"];
+        post?: never;
+        /** Reopen Flag */
+        delete: operations["reopen_flag"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -909,6 +950,122 @@ export interface components {
              * @description The word or words of the captions that gave it, in lower case.
              */
             word: string;
+        };
+        /** Flag */
+        Flag: {
+            /**
+             * Key
+             * @description The same in every round.
+             */
+            key: string;
+            kind: components["schemas"]["FlagKind"];
+            /**
+             * Doubt
+             * @description The chance that it is a mistake, in a project where one in ten is.
+             */
+            doubt: number;
+            /** Reason */
+            reason: string;
+            /** @description Its window also holds the fix's box. */
+            crop: components["schemas"]["FlagCrop"];
+            /** @description Null where no fix is safe to suggest. */
+            fix: components["schemas"]["FlagFix"] | null;
+            /**
+             * Examples
+             * @description Of the label that it looks like, if that is another, and then of its own.
+             */
+            examples: components["schemas"]["FlagExamples"][];
+            dismissal: components["schemas"]["FlagDismissal"] | null;
+        };
+        /** FlagCrop */
+        FlagCrop: {
+            /** Box */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /**
+             * Window
+             * @description What `url` shows, in the image's pixels.
+             */
+            window: [
+                number,
+                number,
+                number,
+                number
+            ];
+            /** Url */
+            url: string;
+            /** Image Id */
+            image_id: number;
+            /** Image Name */
+            image_name: string;
+            /** Label Id */
+            label_id: number;
+            /**
+             * Drawn
+             * @description A person's box, and not a detection or a box that somebody ruled out.
+             */
+            drawn: boolean;
+        };
+        /** FlagDismissal */
+        FlagDismissal: {
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** FlagExamples */
+        FlagExamples: {
+            /** Label Id */
+            label_id: number;
+            /**
+             * Crops
+             * @description From other images, most like the flagged box first.
+             */
+            crops: components["schemas"]["FlagCrop"][];
+        };
+        /**
+         * FlagFix
+         * @description The fields of the decision that applies it.
+         */
+        FlagFix: {
+            kind: components["schemas"]["DecisionKind"];
+            before: components["schemas"]["BoxView"] | null;
+            after: components["schemas"]["BoxView"] | null;
+        };
+        /**
+         * FlagKind
+         * @description What seems to be wrong.
+         * @enum {string}
+         */
+        FlagKind: "label" | "place" | "rejection" | "absence";
+        /** FlagPage */
+        FlagPage: {
+            /** Open */
+            open: number;
+            /**
+             * Dismissed
+             * @description These two count the flags of the label asked for.
+             */
+            dismissed: number;
+            /**
+             * Checked
+             * @description The project's boxes, rejections and absences that were judged.
+             */
+            checked: number;
+            /**
+             * Unchecked
+             * @description Those that the next round will judge, since this one has not seen their images.
+             */
+            unchecked: number;
+            /** Items */
+            items: components["schemas"]["Flag"][];
         };
         /** Health */
         Health: {
@@ -3281,6 +3438,104 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["NextSettings"];
                 };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_flags: {
+        parameters: {
+            query?: {
+                label?: number | null;
+                dismissed?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlagPage"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_flag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlagDismissal"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reopen_flag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused or failed */
             default: {

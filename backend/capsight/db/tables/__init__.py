@@ -14,6 +14,7 @@ from capsight.db.tables.data import (
 )
 from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
+from capsight.db.tables.second_look import Dismissal
 from capsight.db.tables.team import Decision, Job, Token, User
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "CheckedImage",
     "Decision",
     "Detection",
+    "Dismissal",
     "ExtractedLabel",
     "Folder",
     "FormerName",

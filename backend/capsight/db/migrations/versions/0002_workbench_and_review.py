@@ -107,6 +107,26 @@ def upgrade() -> None:
         op.f("ix_retired_labels_project_id"), "retired_labels", ["project_id"], unique=False
     )
     op.create_table(
+        "dismissals",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_dismissals_author_id")),
+        sa.ForeignKeyConstraint(
+            ["image_id"], ["images.id"], name=op.f("fk_dismissals_image_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_dismissals_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", "key", name=op.f("pk_dismissals")),
+    )
+    op.create_index(op.f("ix_dismissals_image_id"), "dismissals", ["image_id"], unique=False)
+    op.create_table(
         "pins",
         sa.Column("image_id", sa.Integer(), nullable=False),
         sa.Column("slot", sa.Integer(), nullable=False),

@@ -1,0 +1,1 @@
+"""Finding the boxes and decisions that the rest of a project contradicts."""

@@ -1,0 +1,39 @@
+"""Second look's flags. A fix is an ordinary decision."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+
+from capsight.api.dependencies import OpenHome, UserId
+from capsight.api.schemas import LARGEST_ID
+from capsight.services.second_look import flags
+from capsight.services.second_look.claims import KEY
+from capsight.services.second_look.views import FlagDismissal, FlagPage
+
+FlagKey = Annotated[str, Path(pattern=KEY)]
+
+router = APIRouter(prefix="/projects/{project}/second-look")
+
+
+@router.get("")
+def list_flags(
+    home: OpenHome,
+    project: str,
+    label: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    dismissed: bool = False,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> FlagPage:
+    """The open flags or the dismissed ones, worst first. 503 while they are being prepared."""
+    return flags.list_flags(home, project, flags.Wanted(label, dismissed, offset, limit))
+
+
+@router.put("/dismissals/{key}")
+def dismiss_flag(home: OpenHome, author: UserId, project: str, key: FlagKey) -> FlagDismissal:
+    """Say that it is right. No later round flags it again."""
+    return flags.dismiss(home, project, author, key)
+
+
+@router.delete("/dismissals/{key}", status_code=204)
+def reopen_flag(home: OpenHome, project: str, key: FlagKey) -> None:
+    flags.reopen(home, project, key)

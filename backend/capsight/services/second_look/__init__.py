@@ -1,0 +1,1 @@
+"""Second look: flagging the boxes and decisions that the rest of a project contradicts."""
