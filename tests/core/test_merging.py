@@ -3,17 +3,17 @@ from hypothesis import strategies as st
 
 from capsight.core.annotations import Act, DecisionKind, LabelledBox, resolve
 from capsight.core.detections import Detections
-from capsight.core.lineage import GONE, Lineage, Merge
 from capsight.core.merging import resolve_across
+from capsight.core.succession import GONE, Merge, Succession
 
 DOG, PUPPY, CAT, PET = 1, 2, 3, 4
 HERE, NEARLY, THERE = (0, 0, 100, 100), (5, 5, 105, 100), (200, 0, 300, 100)
 
 
 def merged(boxes=(), complete=(), before=(), after=(), synonyms=False):
-    lineage = Lineage((Merge(PUPPY, DOG, synonyms, len(before)),))
+    succession = Succession((Merge(PUPPY, DOG, synonyms, len(before)),))
     imported = [LabelledBox(*box) for box in boxes]
-    return resolve_across(imported, complete, dict(enumerate([*before, *after], 1)), lineage)
+    return resolve_across(imported, complete, dict(enumerate([*before, *after], 1)), succession)
 
 
 def say(kind, *labels):
@@ -70,10 +70,12 @@ acts = st.one_of(
 @given(st.lists(boxes), st.sets(labels), st.lists(acts), st.booleans())
 def test_a_merge_loses_no_object_and_leaves_other_labels_alone(imported, complete, log, synonyms):
     plain = resolve(imported, complete, log)
-    lineage = Lineage((Merge(PUPPY, DOG, synonyms, len(log)), Merge(DOG, PET, synonyms, len(log))))
-    said = resolve_across(imported, complete, dict(enumerate(log, 1)), lineage)
-    assert said.present == lineage.todays(plain.present)
-    assert all(said.answers(lineage.today(box.label), box.box) for box in plain.boxes)
+    succession = Succession(
+        (Merge(PUPPY, DOG, synonyms, len(log)), Merge(DOG, PET, synonyms, len(log)))
+    )
+    said = resolve_across(imported, complete, dict(enumerate(log, 1)), succession)
+    assert said.present == succession.todays(plain.present)
+    assert all(said.answers(succession.today(box.label), box.box) for box in plain.boxes)
     assert len(said.boxes) <= len(plain.boxes)
     assert said.complete | said.absent <= {CAT, PET}
     assert not said.present & said.absent
@@ -85,11 +87,11 @@ def test_a_merge_loses_no_object_and_leaves_other_labels_alone(imported, complet
 
 
 def test_ids_follow_chains_of_merges():
-    lineage = Lineage((Merge(PUPPY, DOG), Merge(DOG, PET), Merge(CAT, None)))
-    assert lineage.ids([PUPPY, CAT, PET, DOG, 9]).tolist() == [PET, GONE, PET, PET, 9]
-    assert lineage.ids([]).tolist() == []
-    assert sorted(lineage.members(PET)) == [DOG, PUPPY, PET]
+    succession = Succession((Merge(PUPPY, DOG), Merge(DOG, PET), Merge(CAT, None)))
+    assert succession.ids([PUPPY, CAT, PET, DOG, 9]).tolist() == [PET, GONE, PET, PET, 9]
+    assert succession.ids([]).tolist() == []
+    assert sorted(succession.members(PET)) == [DOG, PUPPY, PET]
     found = Detections.of([HERE, NEARLY, THERE, THERE], [1, 0, 2, 0], [0.9, 0.8, 0.7, 0.6])
-    today = lineage.detections(found, [DOG, PUPPY, CAT], [9, PET])
+    today = succession.detections(found, [DOG, PUPPY, CAT], [9, PET])
     assert today.boxes.tolist() == [[*HERE], [*THERE]]
     assert today.labels.tolist() == [1, 1]

@@ -17,7 +17,7 @@ from capsight.core.annotations import (
     resolve,
 )
 from capsight.core.boxes import iou
-from capsight.core.lineage import Lineage, Merge
+from capsight.core.succession import Merge, Succession
 
 TWIN = 0.7
 """From this IoU on, a box of each of two merged labels is one object that was boxed twice."""
@@ -27,18 +27,18 @@ def resolve_across(
     imported: Iterable[LabelledBox],
     complete: Iterable[int],
     acts: Mapping[int, Act],
-    lineage: Lineage,
+    succession: Succession,
 ) -> Annotation:
     """`resolve`, in today's labels. `acts` are by the ids of their decisions, oldest first."""
-    merges = [merge for merge in lineage.merges if merge.into is not None]
+    merges = [merge for merge in succession.merges if merge.into is not None]
     periods: list[list[Act]] = [[] for _ in range(len(merges) + 1)]
     for number, act in acts.items():
         past = tuple(merge for merge in merges if merge.last_decision_id < number)
-        periods[len(past)].append(Lineage(past).act(act) if past else act)
+        periods[len(past)].append(Succession(past).act(act) if past else act)
     said = resolve(imported, complete, periods[0])
     for merge, later in zip(merges, periods[1:], strict=True):
         said = _continued(_joined(said, merge), later)
-    removed = {merge.label for merge in lineage.merges if merge.into is None}
+    removed = {merge.label for merge in succession.merges if merge.into is None}
     return _without(said, removed) if removed else said
 
 

@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
 from capsight.core.annotations import Act, Annotation, DecisionKind, LabelledBox
-from capsight.core.lineage import Lineage
 from capsight.core.merging import resolve_across
+from capsight.core.succession import Succession
 from capsight.db.tables import (
     AnnotationFile,
     Caption,
@@ -18,7 +18,7 @@ from capsight.db.tables import (
     Image,
     Project,
 )
-from capsight.services.projects import lineage_of
+from capsight.services.projects import succession_of
 
 
 def load_captions(
@@ -40,14 +40,14 @@ def load_annotations(
     project: Project,
     image_ids: Collection[int] | None = None,
     *,
-    lineage: Lineage | None = None,
+    succession: Succession | None = None,
 ) -> dict[int, Annotation]:
     """By image id, for the images that have boxes or decisions, or that were checked.
 
     Where several box files cover one image and label, the one imported last counts. The labels
-    are today's, unless `lineage` supposes other merges.
+    are today's, unless `succession` supposes other merges.
     """
-    lineage = lineage_of(session, project) if lineage is None else lineage
+    succession = succession_of(session, project) if succession is None else succession
     among = _among(project, image_ids)
     files = select(AnnotationFile.id, AnnotationFile.label_ids).filter_by(project_id=project.id)
     looked_for = {file_id: frozenset(labels) for file_id, labels in session.execute(files)}
@@ -72,7 +72,7 @@ def load_annotations(
         acts[decision.image_id][decision.id] = act_of(decision)
 
     return {
-        image_id: resolve_across(boxes[image_id], complete[image_id], acts[image_id], lineage)
+        image_id: resolve_across(boxes[image_id], complete[image_id], acts[image_id], succession)
         for image_id in sorted(files_of.keys() | acts.keys())
     }
 

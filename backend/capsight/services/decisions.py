@@ -20,12 +20,12 @@ from capsight.core.annotations import (
 )
 from capsight.core.boxes import iou
 from capsight.core.errors import ConflictError, InputError, NotFoundError
-from capsight.core.lineage import Lineage
+from capsight.core.succession import Succession
 from capsight.db.tables import Decision, Image, Project
 from capsight.services.annotations import act_of, in_force, load_annotations
 from capsight.services.home import Home
 from capsight.services.labels.deciding import as_first_labelled, refuse_outdated, refuse_removed
-from capsight.services.projects import find_project, labels_of, lineage_of
+from capsight.services.projects import find_project, labels_of, succession_of
 from capsight.services.review import detail_of, find_image
 from capsight.services.views import ImageDetail
 
@@ -63,15 +63,15 @@ def decide(
         project = find_project(session, project_name)
         image = find_image(session, project, submission.image_id)
         labels = frozenset(label.id for label in labels_of(session, project))
-        lineage = lineage_of(session, project)
-        act = _validated(submission, image, labels, lineage)
-        today = replace(submission, act=lineage.act(act))
+        succession = succession_of(session, project)
+        act = _validated(submission, image, labels, succession)
+        today = replace(submission, act=succession.act(act))
         keyed = select(Decision).filter_by(project_id=project.id, key=submission.key)
         decision = session.scalar(keyed)
         if decision is None:
-            refuse_outdated(session, act, lineage)
-            _refuse_clashes(session, project, today, labels, lineage)
-            act = as_first_labelled(session, project, image.id, act, lineage, SLACK)
+            refuse_outdated(session, act, succession)
+            _refuse_clashes(session, project, today, labels, succession)
+            act = as_first_labelled(session, project, image.id, act, succession, SLACK)
             decision = Decision(
                 project_id=project.id,
                 key=submission.key,
@@ -87,7 +87,7 @@ def decide(
             )
             session.add(decision)
             image.pixels_changed = False  # The person has now seen the boxes on these pixels.
-        elif not _repeats(decision, today, lineage):
+        elif not _repeats(decision, today, succession):
             raise ConflictError(
                 f'The key "{submission.key}" belongs to another decision. Give each its own key.'
             )
@@ -96,8 +96,8 @@ def decide(
         return decision.id, detail_of(session, find_project(session, project_name), image)
 
 
-def _repeats(decision: Decision, submission: Submission, lineage: Lineage) -> bool:
-    stored, act = lineage.act(act_of(decision)), submission.act
+def _repeats(decision: Decision, submission: Submission, succession: Succession) -> bool:
+    stored, act = succession.act(act_of(decision)), submission.act
     if act.kind is DecisionKind.COMPLETE:  # The project may have gained a label in between.
         act = replace(act, labels=stored.labels)
     return (decision.image_id, stored, decision.undoes_id) == (
@@ -108,7 +108,7 @@ def _repeats(decision: Decision, submission: Submission, lineage: Lineage) -> bo
 
 
 def _validated(
-    submission: Submission, image: Image, labels: frozenset[int], lineage: Lineage
+    submission: Submission, image: Image, labels: frozenset[int], succession: Succession
 ) -> Act:
     act = submission.act
     if act.kind is DecisionKind.COMPLETE and not act.labels:
@@ -127,7 +127,7 @@ def _validated(
     if act.kind in (DecisionKind.PRESENT, DecisionKind.ABSENT) and len(act.labels) != 1:
         raise InputError(f'A decision of the kind "{act.kind}" takes exactly one label.')
     boxes = [box for box in (act.before, act.after) if box is not None]
-    if unknown := (act.labels | {box.label for box in boxes}) - labels - set(lineage.heirs):
+    if unknown := (act.labels | {box.label for box in boxes}) - labels - set(succession.heirs):
         raise InputError(f"The project has no label with the id {min(unknown)}.")
     for x0, y0, x1, y1 in (box.box for box in boxes):
         if not (-math.inf < x0 <= x1 < math.inf and -math.inf < y0 <= y1 < math.inf):
@@ -156,15 +156,15 @@ def _refuse_clashes(
     project: Project,
     submission: Submission,
     labels: frozenset[int],
-    lineage: Lineage,
+    succession: Succession,
 ) -> None:
     act, image_id = submission.act, submission.image_id
     standing = select(Decision).filter_by(image_id=image_id).where(in_force())
-    acts = {decision.id: lineage.act(act_of(decision)) for decision in session.scalars(standing)}
+    acts = {decision.id: succession.act(act_of(decision)) for decision in session.scalars(standing)}
     if submission.undoes is not None:
         _refuse_undo(session, submission.undoes, image_id, acts)
         if restored := acts[submission.undoes].before:
-            refuse_removed(session, lineage, restored.label)
+            refuse_removed(session, succession, restored.label)
     if act.kind is DecisionKind.COMPLETE and act.labels != labels:
         raise ConflictError(
             "The project has labels that this page has not shown. "

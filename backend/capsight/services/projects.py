@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import NotFoundError
-from capsight.core.lineage import Lineage, Merge
+from capsight.core.succession import Merge, Succession
 from capsight.db.tables import Folder, Image, Label, Project, RetiredLabel, Round
 
 
@@ -30,12 +30,12 @@ def every_label(session: Session, project: Project) -> list[Label]:
     return list(session.scalars(select(Label).filter_by(project_id=project.id).order_by(Label.id)))
 
 
-def lineage_of(session: Session, project: Project) -> Lineage:
+def succession_of(session: Session, project: Project) -> Succession:
     """It turns the label ids of any round or decision into today's."""
     rows = session.scalars(
         select(RetiredLabel).filter_by(project_id=project.id).order_by(RetiredLabel.id)
     )
-    return Lineage(
+    return Succession(
         tuple(Merge(r.label_id, r.into_id, r.synonyms, r.last_decision_id) for r in rows)
     )
 

@@ -10,7 +10,7 @@ from capsight.core.errors import InputError
 from capsight.db.tables import AnnotationFile, Decision, FormerName, Label, Project, Round
 from capsight.services.labels.editing import restore
 from capsight.services.labels.names import name_key
-from capsight.services.projects import every_label, lineage_of
+from capsight.services.projects import every_label, succession_of
 
 
 def tidy_labels(names: Sequence[str]) -> list[str]:
@@ -90,7 +90,7 @@ def note_former_names(session: Session, file: AnnotationFile, labels: Mapping[st
 def restore_removed(session: Session, project: Project, ids: Iterable[int]) -> None:
     """Bring back the removed labels that `ids` stand for. Merged ones stay merged."""
     wanted = set(ids)
-    for merge in lineage_of(session, project).merges:
+    for merge in succession_of(session, project).merges:
         if merge.label in wanted and merge.into is not None:
             wanted.add(merge.into)
         elif merge.label in wanted:

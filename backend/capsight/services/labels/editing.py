@@ -6,14 +6,14 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import ConflictError, InputError, NotFoundError
-from capsight.core.lineage import Lineage, Merge
+from capsight.core.succession import Merge, Succession
 from capsight.db.tables import AnnotationFile, FormerName, Label, Project, RetiredLabel
 from capsight.services.home import Home
 from capsight.services.labels.names import MOST_LABELS, name_key, tidy_name
 from capsight.services.labels.tallies import count_labels, tally_of
 from capsight.services.labels.views import MergeOutcome, MergePreview
 from capsight.services.mismatches import last_decision_id
-from capsight.services.projects import every_label, find_project, labels_of, lineage_of
+from capsight.services.projects import every_label, find_project, labels_of, succession_of
 from capsight.services.views import LabelView
 
 Which = int | str
@@ -25,7 +25,7 @@ def add_labels(home: Home, project_name: str, names: Sequence[str]) -> list[Labe
     with home.db.write() as session:
         project = find_project(session, project_name)
         _check_room(session, project, len(names))
-        lineage = lineage_of(session, project)
+        succession = succession_of(session, project)
         known = {name_key(label.name): label for label in every_label(session, project)}
         added: dict[str, Label] = {}
         for name in map(tidy_name, names):
@@ -34,7 +34,7 @@ def add_labels(home: Home, project_name: str, names: Sequence[str]) -> list[Labe
                 raise InputError(f'"{name}" is named twice. Name each label once.')
             label = added[key] = known.get(key) or Label(project_id=project.id)
             if key in known:
-                _refuse_taken(session, label, lineage)
+                _refuse_taken(session, label, succession)
                 restore(session, [label.id])
             label.name, label.declared = name, True
         session.add_all(added.values())
@@ -46,12 +46,12 @@ def rename_label(home: Home, project_name: str, which: Which, typed: str) -> Lab
     name = tidy_name(typed)
     with home.db.write() as session:
         project = find_project(session, project_name)
-        label, lineage = _living(session, project, which), lineage_of(session, project)
+        label, succession = _living(session, project, which), succession_of(session, project)
         if name == label.name:
             return LabelView.model_validate(label)
         for other in every_label(session, project):
             if other is not label and name_key(other.name) == name_key(name):
-                _refuse_taken(session, other, lineage)
+                _refuse_taken(session, other, succession)
                 _rename(session, other, f"{other.name} (removed label {other.id})")
         _rename(session, label, name)
         return LabelView.model_validate(label)
@@ -61,10 +61,10 @@ def preview_merge(home: Home, project_name: str, which: Which, into: Which) -> M
     with home.db.read() as session:
         project = find_project(session, project_name)
         label, target = _pair(session, project, which, into)
-        lineage, last = lineage_of(session, project), last_decision_id(session, project)
+        succession, last = succession_of(session, project), last_decision_id(session, project)
 
         def outcome(*, synonyms: bool) -> MergeOutcome:
-            merged = Lineage((*lineage.merges, Merge(label.id, target.id, synonyms, last)))
+            merged = Succession((*succession.merges, Merge(label.id, target.id, synonyms, last)))
             tally = count_labels(session, project, merged)
             return MergeOutcome(
                 boxes=tally.boxes[target.id], complete_images=tally.complete[target.id]
@@ -147,9 +147,9 @@ def _check_room(session: Session, project: Project, more: int) -> None:
         )
 
 
-def _refuse_taken(session: Session, holder: Label, lineage: Lineage) -> None:
+def _refuse_taken(session: Session, holder: Label, succession: Succession) -> None:
     """Only a removed label gives up its name."""
-    if holder.id not in lineage.heirs:
+    if holder.id not in succession.heirs:
         raise ConflictError(
             f'There is a label "{holder.name}" already. Choose another name; '
             "to make two labels one, merge them."
@@ -177,7 +177,7 @@ def _living(session: Session, project: Project, which: Which) -> Label:
     label = _find(session, project, which)
     if into := _merged_into(session, label):
         raise ConflictError(f'"{label.name}" was merged into "{into.name}". Use that label.')
-    if label.id in lineage_of(session, project).heirs:
+    if label.id in succession_of(session, project).heirs:
         raise NotFoundError(f'"{label.name}" was removed. Add it to bring it back.')
     return label
 

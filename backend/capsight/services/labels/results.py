@@ -7,35 +7,41 @@ from typing import Any
 from sqlalchemy import ColumnElement, case, select
 from sqlalchemy.orm import QueryableAttribute, Session
 
-from capsight.core.lineage import GONE, Lineage
+from capsight.core.succession import GONE, Succession
 from capsight.core.words import CONFIDENT, MismatchKind
 from capsight.db.tables import Detection, ExtractedLabel, Mismatch, Round
 
 
-def todays(column: QueryableAttribute[int], lineage: Lineage) -> ColumnElement[int]:
-    """`Lineage.ids` in SQL, for a column of label ids."""
-    heirs = {label: GONE if heir is None else heir for label, heir in lineage.heirs.items()}
+def todays(column: QueryableAttribute[int], succession: Succession) -> ColumnElement[int]:
+    """`Succession.ids` in SQL, for a column of label ids."""
+    heirs = {label: GONE if heir is None else heir for label, heir in succession.heirs.items()}
     return case(heirs, value=column, else_=column) if heirs else column.expression
 
 
-def todays_detections(found: Sequence[Detection], lineage: Lineage) -> list[Detection]:
+def todays_detections(found: Sequence[Detection], succession: Succession) -> list[Detection]:
     """Of one image, best first. A relabelled one is a copy, which is never stored."""
-    if not lineage:
+    if not succession:
         return list(found)
-    kept = [found[n] for n in lineage.distinct([d.label_id for d in found], [d.box for d in found])]
-    return [_relabelled(one, lineage) if one.label_id in lineage.heirs else one for one in kept]
+    kept = [
+        found[n] for n in succession.distinct([d.label_id for d in found], [d.box for d in found])
+    ]
+    return [
+        _relabelled(one, succession) if one.label_id in succession.heirs else one for one in kept
+    ]
 
 
-def moot_pairs(session: Session, round_: Round, lineage: Lineage) -> frozenset[tuple[int, int]]:
+def moot_pairs(
+    session: Session, round_: Round, succession: Succession
+) -> frozenset[tuple[int, int]]:
     """The round's mismatches, by the ids of image and label, that count no longer.
 
     They are those of removed labels; those that a merge resolves, as when the captions give one of
     the two labels and the detector finds the other; and the lesser of two that have become one.
     """
-    changed = {*lineage.heirs, *lineage.heirs.values()} - {None}
+    changed = {*succession.heirs, *succession.heirs.values()} - {None}
     if not changed:
         return frozenset()
-    label = {t: todays(t.label_id, lineage) for t in (Detection, ExtractedLabel, Mismatch)}
+    label = {t: todays(t.label_id, succession) for t in (Detection, ExtractedLabel, Mismatch)}
     rows = {t: (t.round_id == round_.id) & t.label_id.in_(changed) for t in label}
     confident = rows[Detection] & (Detection.confidence >= CONFIDENT)
     answers = {
@@ -69,6 +75,6 @@ def renamed_scores(round_: Round, names: Mapping[int, str]) -> dict[str, Any]:
     return {**renamed(round_.scores), "extractor": extractor and renamed(extractor)}
 
 
-def _relabelled(found: Detection, lineage: Lineage) -> Detection:
+def _relabelled(found: Detection, succession: Succession) -> Detection:
     fields = {column.name: getattr(found, column.name) for column in Detection.__table__.columns}
-    return Detection(**{**fields, "label_id": lineage.today(found.label_id)})
+    return Detection(**{**fields, "label_id": succession.today(found.label_id)})

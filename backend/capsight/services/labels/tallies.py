@@ -9,13 +9,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
-from capsight.core.lineage import Lineage
+from capsight.core.succession import Succession
 from capsight.db.tables import Decision, Image, ImageChange, Project
 from capsight.services.annotations import load_annotations
 from capsight.services.home import Home
 from capsight.services.labels.views import LabelList, LabelUse, MergedLabel
 from capsight.services.mismatches import imports_stamp, last_decision_id
-from capsight.services.projects import every_label, find_project, lineage_of
+from capsight.services.projects import every_label, find_project, succession_of
 
 FEW_IMAGES = 2000
 
@@ -48,14 +48,14 @@ def list_labels(home: Home, project_name: str) -> LabelList:
     with home.db.read() as session:
         project = find_project(session, project_name)
         names = {label.id: label.name for label in every_label(session, project)}
-        lineage, tally = lineage_of(session, project), tally_of(session, project)
+        succession, tally = succession_of(session, project), tally_of(session, project)
     merged: dict[int | None, list[MergedLabel]] = {}
-    for merge in lineage.merges:
+    for merge in succession.merges:
         if merge.into is not None:
             view = MergedLabel(
                 id=merge.label, name=names[merge.label], into_id=merge.into, synonyms=merge.synonyms
             )
-            merged.setdefault(lineage.today(merge.label), []).append(view)
+            merged.setdefault(succession.today(merge.label), []).append(view)
     labels = [
         LabelUse(
             id=label,
@@ -66,21 +66,21 @@ def list_labels(home: Home, project_name: str) -> LabelList:
             merged=merged.get(label, []),
         )
         for label, name in names.items()
-        if label not in lineage.heirs
+        if label not in succession.heirs
     ]
     return LabelList(labels=labels, gold_images=sum(bool(a.complete) for a in tally.said.values()))
 
 
 def tally_of(session: Session, project: Project) -> Tally:
     """After the first call, it reads only the images that have had a decision since."""
-    lineage, last = lineage_of(session, project), last_decision_id(session, project)
-    basis = (lineage, data_stamp(session, project))
+    succession, last = succession_of(session, project), last_decision_id(session, project)
+    basis = (succession, data_stamp(session, project))
     projects = _known.setdefault(session.get_bind().engine.pool, {})
     known_basis, seen, tally = projects.get(project.id, (None, 0, Tally()))
     since = select(Decision.image_id).filter_by(project_id=project.id).where(Decision.id > seen)
     changed = set(session.scalars(since))
     if known_basis != basis or seen > last or len(changed) > FEW_IMAGES:
-        tally = count_labels(session, project, lineage)
+        tally = count_labels(session, project, succession)
     elif changed:
         said = load_annotations(session, project, changed)
         tally = tally.amended({image: said.get(image, Annotation()) for image in changed})
@@ -88,8 +88,8 @@ def tally_of(session: Session, project: Project) -> Tally:
     return tally
 
 
-def count_labels(session: Session, project: Project, lineage: Lineage) -> Tally:
-    return Tally().amended(load_annotations(session, project, lineage=lineage))
+def count_labels(session: Session, project: Project, succession: Succession) -> Tally:
+    return Tally().amended(load_annotations(session, project, succession=succession))
 
 
 def data_stamp(session: Session, project: Project) -> Hashable:

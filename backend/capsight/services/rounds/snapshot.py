@@ -11,7 +11,7 @@ from sqlalchemy import select
 from capsight.core.annotations import Annotation, LabelledBox
 from capsight.core.detections import Detections
 from capsight.core.errors import InputError
-from capsight.core.lineage import Lineage
+from capsight.core.succession import Succession
 from capsight.core.words import Share
 from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.evaluation.average_precision import Truth
@@ -20,7 +20,13 @@ from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.home import Home
 from capsight.services.image_files import has_changed
 from capsight.services.mismatches import last_decision_id
-from capsight.services.projects import current_round, find_project, images_of, labels_of, lineage_of
+from capsight.services.projects import (
+    current_round,
+    find_project,
+    images_of,
+    labels_of,
+    succession_of,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,7 @@ class Snapshot:
     current: Round | None
     current_test: frozenset[int]
     """The images that the current round was scored on."""
-    lineage: Lineage = field(default_factory=Lineage)
+    succession: Succession = field(default_factory=Succession)
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -56,7 +62,7 @@ class Snapshot:
         """For each label, the one of `round_` that it continues: itself, or one merged into it."""
         known = set(round_.label_ids)
         return [
-            next((member for member in self.lineage.members(label) if member in known), label)
+            next((member for member in self.succession.members(label) if member in known), label)
             for label in self.label_ids
         ]
 
@@ -90,7 +96,7 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
             last_decision_id(session, project),
             current,
             frozenset(session.scalars(tested)),
-            lineage_of(session, project),
+            succession_of(session, project),
         )
 
 

@@ -17,7 +17,7 @@ from capsight.services.home import Home
 from capsight.services.labels.names import name_key
 from capsight.services.labels.tallies import tally_of
 from capsight.services.mismatches import held_out
-from capsight.services.projects import current_round, every_label, find_project, lineage_of
+from capsight.services.projects import current_round, every_label, find_project, succession_of
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 from capsight.services.starting.collection import Collection, collection_of
 from capsight.services.starting.index import singular
@@ -71,9 +71,9 @@ def first_to_box(
 def _label_names(session: Session, project: Project) -> tuple[tuple[str, ...], ...]:
     """For each of today's labels, its name and those of the labels merged into it."""
     names = {label.id: label.name for label in every_label(session, project)}
-    lineage = lineage_of(session, project)
-    living = (label for label in names if label not in lineage.heirs)
-    return tuple(tuple(names[member] for member in lineage.members(label)) for label in living)
+    succession = succession_of(session, project)
+    living = (label for label in names if label not in succession.heirs)
+    return tuple(tuple(names[member] for member in succession.members(label)) for label in living)
 
 
 def _choose(

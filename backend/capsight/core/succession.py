@@ -27,7 +27,7 @@ class Merge:
 
 
 @dataclass(frozen=True)
-class Lineage:
+class Succession:
     """It is hashable, to key what is derived from it, and false while no label has left."""
 
     merges: tuple[Merge, ...] = ()
