@@ -86,7 +86,10 @@ class Tree:
 
 
 def with_inherited_keys(tree: Tree, previous: Tree) -> Tree:
-    """Each group takes the key of the earlier group that it most resembles."""
+    """Each group takes the key of the earlier group that it most resembles.
+
+    Siblings keep their earlier order, and new ones come last.
+    """
     known = sorted(set(tree.labels[ROOT]) & set(previous.labels[ROOT]))
 
     def members(one: Tree) -> Floats:
@@ -97,7 +100,8 @@ def with_inherited_keys(tree: Tree, previous: Tree) -> Tree:
     likeness = jaccard(now @ before.T, now.sum(axis=1), before.sum(axis=1))
     contents = [tree.labels[key] for key in tree.groups]
     keys = inherited_keys("g", contents, previous.groups, likeness)
-    return tree.rekeyed(dict(zip(tree.groups, keys, strict=True)))
+    parents = tree.rekeyed(dict(zip(tree.groups, keys, strict=True))).parents
+    return Tree({key: parents[key] for key in (*previous.parents, *parents) if key in parents})
 
 
 def jaccard(shared: Floats, sizes: Floats, other_sizes: Floats) -> Floats:

@@ -65,7 +65,9 @@ def analyse(
     counted = Tally(top.images, len(members), pairs)
     counts, linked = counted.links([[label] for label in label_ids.tolist()])
     weights = dict(zip(label_ids.tolist(), np.sqrt(counts.images * linked), strict=True))
-    tree, order = untangled(tree, weights, np.arange(len(members)))
+    keys = _row_keys(members, ids, earlier)
+    familiar = np.argsort([[*earlier.row_keys, key].index(key) for key in keys], kind="stable")
+    tree, order = untangled(tree, weights, familiar)
 
     severities = np.bincount(pairs.images, pairs.scores * (pairs.sides > 0), len(ids))
     candidates = Candidates(ids, problem.images, severities.astype(np.float32))
@@ -73,7 +75,7 @@ def analyse(
         ids[representatives(image_group(problem, top.labels, own), candidates, 3 * SLOTS)].tolist()
         for own in members
     ]
-    keys, terms = _row_keys(members, ids, earlier), row_terms(snapshot, ids, members, pairs)
+    terms = row_terms(snapshot, ids, members, pairs)
     Analysis(
         image_ids=ids,
         image_rows=np.argsort(order)[top.images],
