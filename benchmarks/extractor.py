@@ -2,15 +2,21 @@
 
 import gzip
 import json
-from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.setting import Figures, Setting
+from capsight.core.boxes import Flags
 from capsight.evaluation.label_scores import LabelCounts
-from capsight.learning.extractor.selection import Captioned, fit_extractor, given_labels
+from capsight.learning.extractor.corpus import Corpus
+from capsight.learning.extractor.extractor import Gold
+from capsight.learning.extractor.selection import fit_extractor
 from capsight.learning.extractor.table import WordTable
+from capsight.learning.extractor.terms import Names
 from capsight.learning.settings import Settings
+from capsight.services.words.kinds import kinds_in
+
+Row = dict[str, list[str]]
 
 
 def run(setting: Setting) -> Figures:
@@ -19,35 +25,34 @@ def run(setting: Setting) -> Figures:
     The test captions take no part in fitting: the table is only extended to their words.
     """
     train_rows, test_rows = (_rows(setting, name) for name in ("train", "test"))
-    names = sorted({label for row in train_rows + test_rows for label in row["labels"]})
-    every = frozenset(range(len(names)))
+    labels = sorted({label for row in train_rows + test_rows for label in row["labels"]})
+    names = Names(labels)
+    both = Corpus.of(names, [row["captions"] for row in train_rows + test_rows])
+    train, test = (both[rows] for rows in np.split(np.arange(len(both)), [len(train_rows)]))
 
-    def captioned(row: dict[str, list[str]]) -> Captioned:
-        present = frozenset(names.index(label) for label in row["labels"])
-        return Captioned(row["captions"], present, every - present)
-
-    train, test = [*map(captioned, train_rows)], [*map(captioned, test_rows)]
-    truth = np.array([[label in image.present for label in sorted(every)] for image in test])
+    def present(rows: list[Row]) -> Flags:
+        return np.array([[label in row["labels"] for label in labels] for row in rows])
 
     def f1(table: WordTable) -> float:
-        return LabelCounts.of(given_labels(table, test), truth, np.ones_like(truth)).macro_f1
+        truth = present(test_rows)
+        return LabelCounts.of(table.given(test), truth, np.ones_like(truth)).macro_f1
 
     figures: Figures = {}
     for count in (250,) if setting.quick else (250, 5000):
-        unlabelled = [replace(i, present=frozenset(), absent=frozenset()) for i in train[count:]]
-        table = fit_extractor(
-            [*train[:count], *unlabelled],
-            names,
-            Settings().text_model,
+        taught = present(train_rows[:count])
+        gold = Gold(np.arange(len(taught)), taught, np.ones_like(taught))
+        fitted = fit_extractor(
+            train,
+            gold,
+            kinds_in(both),
+            Settings(seed=setting.seed),
             setting.cache,
-            setting.seed,
             setting.progress,
-            also_read=[caption for image in test for caption in image.captions],
-        ).table
-        figures[f"f1_{count}"] = f1(table)
-    return {**figures, "f1_name_matching": f1(WordTable.of_names(table.names, table.terms))}
+        )
+        figures[f"f1_{count}"] = f1(fitted.table)
+    return {**figures, "f1_name_matching": f1(WordTable.of_names(test))}
 
 
-def _rows(setting: Setting, name: str) -> list[dict[str, list[str]]]:
+def _rows(setting: Setting, name: str) -> list[Row]:
     with gzip.open(setting.file(f"coco-text/{name}.jsonl.gz")) as lines:
         return [json.loads(line) for line in lines]

@@ -14,6 +14,7 @@ from capsight.services.mismatches import held_out, imports_stamp, last_decision_
 from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.queue import gold_image_ids
 from capsight.services.views import LabelView, ProjectListing, ProjectSummary, RoundView
+from capsight.services.words.log import last_word_decision_id, unlearned_word_decisions
 
 
 def list_projects(home: Home) -> list[ProjectListing]:
@@ -41,11 +42,12 @@ class ProjectWatch:
             stamp = (
                 project.current_round,
                 last_decision_id(session, project),
+                last_word_decision_id(session, project),
                 imports_stamp(session, project),
                 tuple(label.name for label in labels_of(session, project)),
             )
             if self._counted is None or self._counted[0] != stamp:
-                self._counted = (stamp, _count(session, project))
+                self._counted = (stamp, _count(self._home, session, project))
             return self._counted[1].model_copy(update={"job": latest_job(session, project)})
 
 
@@ -57,7 +59,7 @@ def _listing(session: Session, project: Project) -> ProjectListing:
     )
 
 
-def _count(session: Session, project: Project) -> ProjectSummary:
+def _count(home: Home, session: Session, project: Project) -> ProjectSummary:
     listing = _listing(session, project)
     round_ = current_round(session, project)
     own, hidden = Image.project_id == project.id, held_out(project, round_)
@@ -80,7 +82,8 @@ def _count(session: Session, project: Project) -> ProjectSummary:
         captions=session.execute(captions).scalar_one(),
         gold_images=_count_images(session, own & Image.id.in_(gold_image_ids())),
         mismatched_images=session.execute(mismatched).scalar_one(),
-        unlearned_decisions=session.execute(unlearned).scalar_one(),
+        unlearned_decisions=session.execute(unlearned).scalar_one()
+        + unlearned_word_decisions(home, session, project, round_),
         job=None,
     )
 

@@ -436,6 +436,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/words/{label_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Label Words
+         * @description A label's precision and recall, its top words, and the decisions on them.
+         */
+        get: operations["get_label_words"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/words/{label_id}/captions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Word Captions
+         * @description The captions that hold a word or phrase. `offset` and `limit` count their images.
+         */
+        get: operations["list_word_captions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/words/{label_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview Word Decision
+         * @description What a decision would change. Nothing is stored.
+         */
+        get: operations["preview_word_decision"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/word-decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Word Decisions
+         * @description Those in force, oldest first.
+         */
+        get: operations["list_word_decisions"];
+        put?: never;
+        /**
+         * Decide On Words
+         * @description 409 if it is in force already.
+         */
+        post: operations["decide_on_words"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/search": {
         parameters: {
             query?: never;
@@ -736,6 +820,53 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /**
+         * CaptionScores
+         * @description Of the labels that captions give, on gold images that the extractor was not fitted to.
+         */
+        CaptionScores: {
+            /**
+             * Images
+             * @description The gold images that show the label.
+             */
+            images: number;
+            /**
+             * Precision
+             * @description In percent; null means too few.
+             */
+            precision: number | null;
+            /** Recall */
+            recall: number | null;
+        };
+        /** CloudWord */
+        CloudWord: {
+            /** Word */
+            word: string;
+            /**
+             * Contribution
+             * @description From 0 to 1: how far noise on the word lowers its captions' chance of giving the label.
+             */
+            contribution: number;
+            /** Captions */
+            captions: number;
+            /**
+             * Images
+             * @description Those whose captions hold the word and give the label.
+             */
+            images: number;
+            /**
+             * Undetected
+             * @description Those of `images` without a confident detection of the label.
+             */
+            undetected: number;
+            /**
+             * Suspect
+             * @description Far more of its images are undetected than of the label's others.
+             */
+            suspect: boolean;
+            /** Added */
+            added: boolean;
         };
         /** ClusterLink */
         ClusterLink: {
@@ -1361,6 +1492,38 @@ export interface components {
             id: number;
             /** Name */
             name: string;
+        };
+        /** LabelWords */
+        LabelWords: {
+            /** Label Id */
+            label_id: number;
+            source: components["schemas"]["WordSource"];
+            /** @description The current round's. */
+            scores: components["schemas"]["CaptionScores"] | null;
+            /** @description With the decisions that it has not learned, if there are any and they can be scored. */
+            next_scores: components["schemas"]["CaptionScores"] | null;
+            /**
+             * Words
+             * @description With every decision applied, the largest contribution first.
+             */
+            words: components["schemas"]["CloudWord"][];
+            /** Evidence */
+            evidence: boolean;
+            /**
+             * Often Omitted
+             * @description Its recall is low, so image evidence is suggested.
+             */
+            often_omitted: boolean;
+            /**
+             * Suggested Label Ids
+             * @description The project's labels that captions often omit, and whose evidence is off.
+             */
+            suggested_label_ids: number[];
+            /**
+             * Decisions
+             * @description This label's that are in force, oldest first.
+             */
+            decisions: components["schemas"]["WordDecisionView"][];
         };
         /**
          * LinkCounts
@@ -2141,6 +2304,151 @@ export interface components {
          * @enum {string}
          */
         TreeLineKind: "label" | "expanded" | "collapsed" | "stack";
+        /** WordCaption */
+        WordCaption: {
+            /** Text */
+            text: string;
+            /**
+             * Label Ids
+             * @description The labels that this caption gives by itself.
+             */
+            label_ids: number[];
+        };
+        /** WordCaptions */
+        WordCaptions: {
+            /** Word */
+            word: string;
+            /**
+             * Forms
+             * @description The spellings that count as the word.
+             */
+            forms: string[];
+            /** Captions */
+            captions: number;
+            /** Images */
+            images: number;
+            /**
+             * Phrases
+             * @description Pairs of words that it stands in, among the images that it gives the label.
+             */
+            phrases: components["schemas"]["WordPhrase"][];
+            /**
+             * Items
+             * @description Images that are given the label and lack its detection come first.
+             */
+            items: components["schemas"]["WordImage"][];
+        };
+        /**
+         * WordDecisionIn
+         * @description One decision. Its kind says which other fields it has.
+         *
+         *     - mute, add: `label_ids` and `phrase`
+         *     - evidence_on, evidence_off: `label_ids`
+         *     - undo: `undoes`
+         */
+        WordDecisionIn: {
+            /**
+             * Key
+             * @description Chosen by the client, such as a UUID. A request that is sent again counts once.
+             */
+            key: string;
+            kind: components["schemas"]["WordDecisionKind"];
+            /** Label Ids */
+            label_ids?: number[] | null;
+            /** Phrase */
+            phrase?: string | null;
+            /** Undoes */
+            undoes?: number | null;
+        };
+        /**
+         * WordDecisionKind
+         * @enum {string}
+         */
+        WordDecisionKind: "mute" | "add" | "evidence_on" | "evidence_off" | "undo";
+        /** WordDecisionView */
+        WordDecisionView: {
+            /** Id */
+            id: number;
+            kind: components["schemas"]["WordDecisionKind"];
+            /** Label Ids */
+            label_ids: number[];
+            /** Phrase */
+            phrase: string | null;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Learned
+             * @description The current round has seen it.
+             */
+            learned: boolean;
+        };
+        /** WordImage */
+        WordImage: {
+            card: components["schemas"]["ImageCard"];
+            /**
+             * Captions
+             * @description Those that hold the word.
+             */
+            captions: components["schemas"]["WordCaption"][];
+        };
+        /** WordPhrase */
+        WordPhrase: {
+            /** Phrase */
+            phrase: string;
+            /** Images */
+            images: number;
+            /** Undetected */
+            undetected: number;
+            /** Suspect */
+            suspect: boolean;
+        };
+        /**
+         * WordPreview
+         * @description What one more decision would change, with the current round's detections.
+         */
+        WordPreview: {
+            /** Phrase */
+            phrase: string | null;
+            /**
+             * Decided
+             * @description It is in force already.
+             */
+            decided: boolean;
+            /**
+             * Captions
+             * @description Those that hold the phrase.
+             */
+            captions: number;
+            /**
+             * Gained
+             * @description Images that would get the label.
+             */
+            gained: number;
+            /** Lost */
+            lost: number;
+            /** Mismatches Come */
+            mismatches_come: number;
+            /** Mismatches Go */
+            mismatches_go: number;
+            /** @description Null for image evidence, and for a round that kept no tables to cross-validate with. */
+            before: components["schemas"]["CaptionScores"] | null;
+            after: components["schemas"]["CaptionScores"] | null;
+            /**
+             * Examples
+             * @description Some of the images that change.
+             */
+            examples: components["schemas"]["ImageCard"][];
+        };
+        /**
+         * WordSource
+         * @enum {string}
+         */
+        WordSource: "learned" | "names" | "no_captions" | "next_round";
         /** Workbench */
         Workbench: {
             /**
@@ -3030,6 +3338,175 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_label_words: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelWords"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_word_captions: {
+        parameters: {
+            query: {
+                word: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordCaptions"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_word_decision: {
+        parameters: {
+            query: {
+                kind: components["schemas"]["WordDecisionKind"];
+                phrase?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordPreview"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_word_decisions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordDecisionView"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_on_words: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WordDecisionIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordDecisionView"];
                 };
             };
             /** @description Refused or failed */

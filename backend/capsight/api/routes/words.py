@@ -1,5 +1,80 @@
-"""The words that give a label."""
+"""The words that give a label, and decisions on them."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from capsight.api.dependencies import OpenHome, PathId, UserId
+from capsight.api.schemas import LARGEST_ID, Body, Id
+from capsight.db.tables.words import WordDecisionKind
+from capsight.services.words import captions, deciding, panel, preview
+from capsight.services.words.views import LabelWords, WordCaptions, WordDecisionView, WordPreview
+
+LONGEST_PHRASE = 500
 
 router = APIRouter(prefix="/projects/{project}")
+
+
+class WordDecisionIn(Body):
+    """One decision. Its kind says which other fields it has.
+
+    - mute, add: `label_ids` and `phrase`
+    - evidence_on, evidence_off: `label_ids`
+    - undo: `undoes`
+    """
+
+    key: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
+    """Chosen by the client, such as a UUID. A request that is sent again counts once."""
+    kind: WordDecisionKind
+    label_ids: Annotated[list[Id], Field(max_length=100_000)] | None = None
+    phrase: Annotated[str, Field(max_length=LONGEST_PHRASE)] | None = None
+    undoes: Id | None = None
+
+
+@router.get("/words/{label_id}")
+def get_label_words(home: OpenHome, project: str, label_id: PathId) -> LabelWords:
+    """A label's precision and recall, its top words, and the decisions on them."""
+    return panel.label_words(home, project, label_id)
+
+
+@router.get("/words/{label_id}/captions")
+def list_word_captions(
+    home: OpenHome,
+    project: str,
+    label_id: PathId,
+    word: Annotated[str, Query(max_length=LONGEST_PHRASE)],
+    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> WordCaptions:
+    """The captions that hold a word or phrase. `offset` and `limit` count their images."""
+    return captions.word_captions(home, project, label_id, word, offset, limit)
+
+
+@router.get("/words/{label_id}/preview")
+def preview_word_decision(
+    home: OpenHome,
+    project: str,
+    label_id: PathId,
+    kind: WordDecisionKind,
+    phrase: Annotated[str | None, Query(max_length=LONGEST_PHRASE)] = None,
+) -> WordPreview:
+    """What a decision would change. Nothing is stored."""
+    return preview.preview(home, project, label_id, kind, phrase)
+
+
+@router.get("/word-decisions")
+def list_word_decisions(home: OpenHome, project: str) -> list[WordDecisionView]:
+    """Those in force, oldest first."""
+    return deciding.list_word_decisions(home, project)
+
+
+@router.post("/word-decisions")
+def decide_on_words(
+    home: OpenHome, author: UserId, project: str, decision: WordDecisionIn
+) -> WordDecisionView:
+    """409 if it is in force already."""
+    act = deciding.WordAct(
+        decision.kind, decision.label_ids or (), decision.phrase, decision.undoes
+    )
+    return deciding.decide_on_words(home, project, author, decision.key, act)

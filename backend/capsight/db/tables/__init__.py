@@ -16,6 +16,7 @@ from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.second_look import Dismissal
 from capsight.db.tables.team import Decision, Job, Token, User
+from capsight.db.tables.words import WordDecision
 
 __all__ = [
     "AnnotationFile",
@@ -43,4 +44,5 @@ __all__ = [
     "Token",
     "TreeNode",
     "User",
+    "WordDecision",
 ]

@@ -21,6 +21,7 @@ class Names:
             for form in _forms(name):
                 self._labels.setdefault(form, set()).add(label)
         self._longest = max((name.count(" ") + 1 for name in self.spelled), default=1)
+        self._openers = {form.split()[0] for form in self._labels if " " in form}
 
     def matching(self, term: str) -> set[int]:
         """The labels whose name `term` is."""
@@ -30,6 +31,8 @@ class Names:
         """A caption's words. A name of several words is one term: a hot dog is no dog."""
         found: list[str] = []
         rest, start = words(caption), 0
+        if self._openers.isdisjoint(rest):
+            return rest
         while start < len(rest):
             spans = (rest[start : start + n] for n in range(self._longest, 1, -1))
             span = next((s for s in spans if " ".join(s) in self._labels), [rest[start]])
@@ -38,11 +41,15 @@ class Names:
         return found
 
 
-def _forms(name: str) -> set[str]:
+def with_plurals(name: str) -> set[str]:
+    """A name, and what its English plural may be."""
     forms = {name, name + "s"}
     if name.endswith(("s", "x", "z", "ch", "sh", "o")):
         forms.add(name + "es")
     forms.add(re.sub(r"(?<=[^aeiou])y$", "ies", name))
     forms.add(re.sub(r"fe?$", "ves", name))
-    forms.add(re.sub(r"(?<=\w{2}[^su])s$", "", name))
     return forms
+
+
+def _forms(name: str) -> set[str]:
+    return with_plurals(name) | {re.sub(r"(?<=\w{2}[^su])s$", "", name)}

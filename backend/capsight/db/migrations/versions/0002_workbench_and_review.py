@@ -62,6 +62,50 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", "project_id", name=op.f("pk_tree_nodes")),
     )
     op.create_table(
+        "word_decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "MUTE",
+                "ADD",
+                "EVIDENCE_ON",
+                "EVIDENCE_OFF",
+                "UNDO",
+                name="worddecisionkind",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("label_ids", sa.JSON(), nullable=False),
+        sa.Column("phrase", sa.String(), nullable=True),
+        sa.Column("undoes_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["users.id"], name=op.f("fk_word_decisions_author_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_word_decisions_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["undoes_id"], ["word_decisions.id"], name=op.f("fk_word_decisions_undoes_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_word_decisions")),
+        sa.UniqueConstraint("project_id", "key", name=op.f("uq_word_decisions_project_id_key")),
+        sa.UniqueConstraint("undoes_id", name=op.f("uq_word_decisions_undoes_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_word_decisions_project_id"), "word_decisions", ["project_id"], unique=False
+    )
+    op.create_table(
         "former_names",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("label_id", sa.Integer(), nullable=False),

@@ -1,0 +1,156 @@
+"""The current round's words, as the web process holds them."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from capsight.core.boxes import Flags, Floats, Ints
+from capsight.core.errors import NotFoundError
+from capsight.core.words import CONFIDENT, Share, Split
+from capsight.db.tables import Image, Label, Project, Round, RoundImage
+from capsight.learning.extractor.corpus import Corpus
+from capsight.learning.extractor.evidence import Sightings
+from capsight.learning.extractor.extractor import Extractor
+from capsight.learning.extractor.rules import Rule
+from capsight.learning.extractor.terms import Names
+from capsight.services.annotations import load_captions, usable_annotations
+from capsight.services.cards import cards
+from capsight.services.home import Home
+from capsight.services.mismatches import imports_stamp
+from capsight.services.projects import current_round, labels_of
+from capsight.services.rounds.scores import LEAST_PER_LABEL
+from capsight.services.rounds.vectors import RoundVectors, load_vectors
+from capsight.services.views import ImageCard
+from capsight.services.words.gold import gold_of
+from capsight.services.words.stored import RoundWords, load_bare_table, load_words
+from capsight.services.words.views import CaptionScores, CloudWord
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    words: RoundWords
+    shown: Flags
+    """For each of its images, whether reviewers still see it."""
+    clouds: dict[int, tuple[Sequence[Rule], list[CloudWord]]] = field(default_factory=dict)
+    """By label id: the last cloud that was made, after the rules that it was made with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """One label in one round."""
+
+    opened: Opened
+    vectors: RoundVectors
+    label_id: int
+
+    @property
+    def extractor(self) -> Extractor:
+        return self.opened.words.extractor
+
+    @cached_property
+    def label(self) -> int:
+        return self.opened.words.label_ids.index(self.label_id)
+
+    @cached_property
+    def confidences(self) -> Floats:
+        found = self.vectors.found
+        seen = Sightings(self.vectors.found_image_ids, found.labels, found.scores)
+        return seen.best(self.label_id, self.opened.words.image_ids)
+
+    @property
+    def detected(self) -> Flags:
+        return self.confidences >= CONFIDENT
+
+    def logits(self, rules: Sequence[Rule]) -> Floats:
+        return self.extractor.table.read(self.extractor.corpus, self.label, rules)
+
+    def given(self, rules: Sequence[Rule]) -> Flags:
+        return (self.logits(rules) > 0) & self.opened.shown
+
+    def cards(self, session: Session, project: Project, images: Ints) -> list[ImageCard]:
+        """For some of the round's images, less any that have since become test images."""
+        ids = self.opened.words.image_ids[images].tolist()
+        tested = select(Image.id).where(Image.id.in_(ids), Image.split == Split.TEST)
+        hidden = set(session.scalars(tested))
+        shown = [image_id for image_id in ids if image_id not in hidden]
+        return cards(session, project, current_round(session, project), shown, [self.label_id])
+
+    def scores(self, rules: Sequence[Rule]) -> CaptionScores | None:
+        if not self.extractor.folds:
+            return None
+        gold = self.extractor.gold
+        present = gold.present[:, self.label]
+        given = (self.extractor.unseen_logits(self.label, rules) > 0) & gold.known[:, self.label]
+        precision, recall = (
+            100 * (given & present).sum() / whole if whole >= LEAST_PER_LABEL else None
+            for whole in (given.sum(), present.sum())
+        )
+        return CaptionScores(images=present.sum(), precision=precision, recall=recall)
+
+
+_held: WeakKeyDictionary[Home, dict[int, tuple[Hashable, Hashable, Opened | None]]]
+_held = WeakKeyDictionary()
+_opening = Lock()
+
+
+def find_label(session: Session, project: Project, label_id: int) -> Label:
+    label = session.scalar(select(Label).filter_by(project_id=project.id, id=label_id))
+    if label is None:
+        raise NotFoundError(f'"{project.name}" has no label with the id {label_id}.')
+    return label
+
+
+def find_subject(home: Home, session: Session, project: Project, label_id: int) -> Subject | None:
+    """None unless the current round read captions for the label."""
+    find_label(session, project, label_id)
+    round_ = current_round(session, project)
+    if round_ is None or label_id not in round_.label_ids:
+        return None
+    opened = _open(home, session, project, round_)
+    return opened and Subject(opened, load_vectors(home, round_), label_id)
+
+
+def _open(home: Home, session: Session, project: Project, round_: Round) -> Opened | None:
+    own = Image.project_id == project.id
+    images = (session.scalar(select(func.count()).where(own)), imports_stamp(session, project))
+    made = (round_.id, round_.folder)
+    with _opening:
+        projects = _held.setdefault(home, {})
+        made_then, images_then, opened = projects.get(project.id, (None, None, None))
+        if (made_then, images_then) == (made, images):
+            return opened
+        if made_then == made:
+            words = opened.words if opened else None
+        else:
+            words = load_words(home.path / round_.folder) or _index(home, session, project, round_)
+        shown = session.scalars(select(Image.id).where(own, Image.split == Split.TRAIN)).all()
+        opened = Opened(words, np.isin(words.image_ids, shown)) if words else None
+        projects[project.id] = (made, images, opened)
+        return opened
+
+
+def _index(home: Home, session: Session, project: Project, round_: Round) -> RoundWords | None:
+    """For a round that stored no index of its captions."""
+    if round_.scores and not round_.scores.get("extractor"):
+        return None
+    shares = RoundImage.share.in_([Share.TRAIN, Share.VALIDATION])
+    used = session.scalars(select(RoundImage.image_id).filter_by(round_id=round_.id).where(shares))
+    captions, said = load_captions(session, project), usable_annotations(session, project)
+    ids = sorted(captions.keys() & set(used))
+    if not ids:
+        return None
+    named = {label.id: label.name for label in labels_of(session, project)}
+    today = Names([named.get(label_id, "") for label_id in round_.label_ids])
+    names, terms, table = load_bare_table(home.path / round_.folder) or (today, None, None)
+    corpus = Corpus.of(names, [captions[image_id] for image_id in ids], terms)
+    extractor = Extractor.of_names(corpus, gold_of(corpus, [*map(said.get, ids)], round_.label_ids))
+    if table and round_.scores["extractor"]["learned"]:
+        # That table was fitted to every gold image, so it can be scored on none.
+        extractor = replace(extractor, table=table, learned=True, folds=[])
+    return RoundWords(np.array(ids), round_.label_ids, extractor)
