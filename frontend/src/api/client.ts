@@ -14,6 +14,7 @@ export type ImageCard = Schemas['ImageCard'];
 export type ImageDetail = Schemas['ImageDetail'];
 export type Job = Schemas['JobView'];
 export type Label = Schemas['LabelView'];
+export type LabelUse = Schemas['LabelUse'];
 export type LabelledBox = Schemas['BoxView'];
 export type Mismatch = Schemas['MismatchView'];
 export type ProjectListing = Schemas['ProjectListing'];
