@@ -13,9 +13,10 @@
     /** Detections below it are hidden, except those behind a mismatch. */
     threshold?: number;
     alt?: string;
+    thickness?: number;
   }
 
-  const { card, labels, threshold = CONFIDENT, alt = card.name }: Props = $props();
+  const { card, labels, threshold = CONFIDENT, alt = card.name, thickness = 1.5 }: Props = $props();
   const marks = $derived(
     marksOf(card, threshold).filter((mark) => labels?.includes(mark.label_id) ?? true),
   );
@@ -25,7 +26,7 @@
   <img src={card.thumbnail_url} {alt} loading="lazy" decoding="async" draggable="false" />
   <svg viewBox="0 0 {card.width} {card.height}" aria-hidden="true">
     {#each marks as { key, box, label_id, stroke } (key)}
-      <Outline {box} {stroke} colour={labelColour(label_id)} thickness={1.5} />
+      <Outline {box} {stroke} colour={labelColour(label_id)} {thickness} />
     {/each}
   </svg>
 </span>

@@ -3,7 +3,6 @@
   import type { ImageCard } from '../api/client';
   import { MISMATCH_KINDS, openMismatches } from '../review/marks';
   import type { Review } from '../review/review.svelte';
-  import Icon from '../ui/Icon.svelte';
   import { type Tip, tip } from '../ui/tooltip.svelte';
   import Thumbnail from './Thumbnail.svelte';
 
@@ -14,9 +13,10 @@
     labels?: number[];
     /** Tab stops at the first of a list, and arrows lead to the others. */
     first: boolean;
+    small?: boolean;
   }
 
-  const { card, review, labels, first }: Props = $props();
+  const { card, review, labels, first, small }: Props = $props();
   const LISTED = 6;
   const open = $derived(openMismatches(card));
   const flagged = $derived(open.some(({ label_id }) => labels?.includes(label_id) ?? true));
@@ -40,8 +40,8 @@
   onclick={() => review.open(card.id)}
   {@attach tip(describe)}
 >
-  <Thumbnail {card} {labels} threshold={review.threshold} />
-  {#if flagged}<i role="img" aria-label="Mismatch"><Icon name="unequal" size={9} /></i>{/if}
+  <Thumbnail {card} {labels} thickness={small ? 1 : undefined} threshold={review.threshold} />
+  {#if flagged}<i role="img" aria-label="Mismatch"></i>{/if}
 </button>
 
 <style>
@@ -54,7 +54,6 @@
     background: var(--stage);
   }
   [aria-current='true'] {
-    z-index: 1;
     box-shadow:
       0 0 0 1px var(--panel),
       0 0 0 3px var(--accent);
@@ -63,10 +62,9 @@
     position: absolute;
     top: 0;
     right: 0;
-    display: grid;
-    padding: 1.5px;
-    border-radius: 0 3px;
-    color: var(--photo-paper);
-    background: var(--photo-mismatch);
+    width: clamp(9px, 16%, 14px);
+    aspect-ratio: 1;
+    border-top-right-radius: inherit;
+    background: var(--mismatch-corner);
   }
 </style>

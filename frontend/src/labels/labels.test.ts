@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { labelColour } from './colour';
+import { COLOURS, distance, labelColour, oklab } from './colour';
 import { search } from './search';
 
 test('search puts the exact name first, and ignores case and accents', () => {
@@ -15,4 +15,13 @@ test('no label is red', () => {
     const channel = (at: number) => parseInt(labelColour(id).slice(at, at + 2), 16);
     expect(channel(1) - Math.max(channel(3), channel(5))).toBeLessThan(110);
   }
+});
+
+test('any two colours differ by more than can just be seen', () => {
+  const colours = Array.from({ length: COLOURS }, (_, id) => oklab(labelColour(id + 40)));
+  const gaps = colours.flatMap((one, index) =>
+    colours.slice(0, index).map((other) => distance(one, other)),
+  );
+  expect(Math.min(...gaps)).toBeGreaterThan(0.035);
+  expect(oklab('#ff0000').map((value) => value.toFixed(3))).toEqual(['0.628', '0.225', '0.126']);
 });

@@ -42,6 +42,11 @@
   });
   $effect(() => (middle === 'search' || middle === 'grid' ? review.follow([]) : undefined));
 
+  $effect(() => {
+    review.favoured = (bench.linked ?? bench.selected)?.label_ids ?? [];
+    return () => (review.favoured = []);
+  });
+
   function stepBack() {
     if (full) full = false;
     else if (review.imageId !== undefined) review.close();

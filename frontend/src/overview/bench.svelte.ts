@@ -4,7 +4,7 @@ import type { Address } from '../shell/address.svelte';
 import { NO_SEARCH } from '../shell/place';
 import type { Project } from '../shell/project.svelte';
 import { type Hovered, lightUp } from './lighting';
-import { formatLink } from './links/address';
+import { formatLink, parseLink } from './links/address';
 
 /** What the Overview shows, and what the person has opened, selected or is pointing at. */
 export class Bench {
@@ -33,6 +33,11 @@ export class Bench {
     return this.lines.find((line) =>
       label === undefined ? line.key === node : line.label_id === label,
     );
+  });
+  /** The line of the link whose images are listed. */
+  readonly linked = $derived.by(() => {
+    const nodes = parseLink(this.address.place.link)?.nodes.join();
+    return this.lines.find((line) => line.nodes.join() === nodes);
   });
   /** What the pointer lights up, and what the selection does. */
   readonly lit = $derived(this.hovered && lightUp(this.hovered, this.lines, this.links));

@@ -20,7 +20,8 @@ export function lineTip(line: TreeLine, captioned: boolean, nameOf: (id: number)
   const more = members.length > NAMED ? ` and ${count(members.length - NAMED)} more` : '';
   const untrained = line.untrained ? 'Not trained yet. Update learns it.' : undefined;
   return {
-    title: kind === 'label' ? name : `${name} · ${counted(labels.length, 'label')}`,
+    title:
+      kind === 'label' || kind === 'stack' ? name : `${name} · ${counted(labels.length, 'label')}`,
     figures: [...(captioned ? read : []), ['Detector’s AP50', scored(line.ap50)]],
     note: kind === 'label' ? untrained : members.slice(0, NAMED).join(', ') + more,
   };

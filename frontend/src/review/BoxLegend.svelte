@@ -13,9 +13,9 @@
 <li title="A detection that was used for training, with the quality weight w">
   <StrokeSample stroke="dotted" />{brief ? 'Silver' : 'Silver, weight w'}
 </li>
-<li title="Captions and detections disagree on this label">
-  <i><Icon name="unequal" size={10} /></i>Mismatch
-</li>
+{#if !brief}<li title="Captions and detections disagree on this label">
+    <i><Icon name="unequal" size={10} /></i>Mismatch
+  </li>{/if}
 
 <style>
   li {

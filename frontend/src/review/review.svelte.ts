@@ -1,3 +1,4 @@
+import type { Mismatch } from '../api/client';
 import type { Address } from '../shell/address.svelte';
 import type { Project } from '../shell/project.svelte';
 import { CONFIDENT } from './acts';
@@ -15,6 +16,8 @@ export class Review {
   queue: Queue;
   /** The key of the box under the pointer, in the image or in the list. */
   hovered: string | undefined = $state();
+  /** The labels whose mismatches come before the worst, because the person came for them. */
+  favoured: number[] = $state.raw([]);
   #followed: Card[] | undefined = $state.raw();
 
   constructor(
@@ -33,7 +36,10 @@ export class Review {
   readonly cards = $derived.by(() => this.#followed ?? this.queue.cards);
   readonly position = $derived(this.cards.findIndex(({ id }) => id === this.imageId));
   readonly marks = $derived(this.image ? marksOf(this.image, this.threshold) : []);
-  readonly mismatches = $derived(this.image ? openMismatches(this.image) : []);
+  readonly mismatches = $derived.by(() => {
+    const rank = ({ label_id }: Mismatch) => (this.favoured.includes(label_id) ? 0 : 1);
+    return this.image ? openMismatches(this.image).sort((a, b) => rank(a) - rank(b)) : [];
+  });
 
   readonly selected = $derived.by(() => {
     const { box } = this.address.place;

@@ -21,8 +21,8 @@ export class Project {
   /** Changes whenever what the server has to say of the project may have. */
   readonly version = $derived.by(() => {
     const { round, images, labels, unlearned_decisions, mismatched_images } = this.summary;
-    const counts = [images, labels.length, unlearned_decisions, mismatched_images];
-    return [round?.number, ...counts, this.#edits].join();
+    const counts = [images, unlearned_decisions, mismatched_images];
+    return JSON.stringify([round?.number, counts, labels, this.#edits]);
   });
 
   /** Have every `Read` ask again, after a change that the summary does not show. */

@@ -10,6 +10,8 @@ export interface Tip {
   note?: string;
 }
 
+const DWELL_MS = 250;
+
 type Anchor = Element | { clientX: number; clientY: number };
 
 class Tooltip {
@@ -31,19 +33,24 @@ class Tooltip {
 
 export const tooltip = new Tooltip();
 
-/** `{@attach tip(() => ({ title }))}` shows it under the pointer and on keyboard focus. */
+/** `{@attach tip(() => ({ title }))}` shows it under a resting pointer, and on keyboard focus. */
 export function tip(content: () => Tip | undefined): Attachment {
   return (element) => {
     let mine: Tip | undefined;
-    const show = (event: Event) => {
-      if (event.type === 'focus' && !element.matches(':focus-visible')) return;
-      if ((mine = content())) tooltip.show(element, mine);
+    let timer: number | undefined;
+    const show = () => (mine = content()) && tooltip.show(element, mine);
+    const hide = () => {
+      clearTimeout(timer);
+      if (mine && tooltip.shown?.tip === mine) tooltip.hide();
     };
-    const hide = () => mine && tooltip.shown?.tip === mine && tooltip.hide();
     const listening = new AbortController();
-    const { signal } = listening;
-    for (const name of ['pointerenter', 'focus']) element.addEventListener(name, show, { signal });
-    for (const name of ['pointerleave', 'blur']) element.addEventListener(name, hide, { signal });
+    const listen = (name: string, listener: () => unknown) =>
+      element.addEventListener(name, listener, { signal: listening.signal });
+    listen('pointerenter', () => (timer = window.setTimeout(show, DWELL_MS)));
+    listen('focus', () => element.matches(':focus-visible') && show());
+    for (const name of ['pointerleave', 'pointerdown']) listen(name, hide);
+    // A blur may come while Svelte is removing the element, when no state may change.
+    listen('blur', () => queueMicrotask(hide));
     return () => {
       listening.abort();
       queueMicrotask(hide);

@@ -11,7 +11,7 @@
   const { bench, review, link }: { bench: Bench; review: Review; link: LinkPlace } = $props();
   const SIDES = ['not_detected', 'not_captioned', 'matched'] as const;
 
-  const line = $derived(bench.lines.find(({ nodes }) => `${nodes}` === `${link.nodes}`));
+  const line = $derived(bench.linked);
   const row = $derived(bench.rows.find(({ key }) => key === link.row));
   const labelName = $derived(
     bench.project.summary.labels.find(({ id }) => `l${id}` === `${link.nodes}`)?.name,

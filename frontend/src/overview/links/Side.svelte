@@ -104,7 +104,7 @@
   ul {
     display: grid;
     grid-template-columns: repeat(var(--columns), minmax(0, 1fr));
-    gap: 6px;
+    gap: 8px 6px;
   }
   li:not(.none) {
     aspect-ratio: 6 / 5;

@@ -20,7 +20,7 @@
   const { bench, edits, review, treeTop }: Props = $props();
   const frame = $state({ width: 0, height: 0 });
   let rowsTop = $state(0);
-  const places = $derived(layOutRows(frame.width ? bench.rows : [], frame));
+  const { places, beside } = $derived(layOutRows(frame.width ? bench.rows : [], frame));
 
   $effect(() => {
     const cards = bench.rows.map((row) => row.representatives.map(({ image }) => image));
@@ -57,16 +57,27 @@
           role="group"
           aria-label={row.name}
           data-row={row.key}
-          class={['row', { lit: bench.lit?.rows.has(row.key) }]}
+          class={[
+            'row',
+            { beside, lit: bench.lit?.rows.has(row.key), held: bench.held?.rows.has(row.key) },
+          ]}
           style:translate="0 {place.y}px"
-          style:padding="0 {INSET}px {INSET}px"
+          style:height="{place.height}px"
+          style:padding="0 {INSET}px"
+          style:--title-width="{beside}px"
           onpointerenter={() => (bench.hovered = { row: row.key })}
           onpointerleave={() => (bench.hovered = undefined)}
           onfocusin={() => (bench.hovered = { row: row.key })}
           onfocusout={() => queueMicrotask(() => (bench.hovered = undefined))}
           {onkeydown}
         >
-          <RowTitle {row} {bench} {edits} onopen={() => bench.openRow(row.key)} />
+          <RowTitle
+            {row}
+            {bench}
+            {edits}
+            stacked={!!beside}
+            onopen={() => bench.openRow(row.key)}
+          />
           <Pictures {row} {review} height={place.pictures} labels={bench.selected?.label_ids} />
         </div>
       {/if}
@@ -79,18 +90,26 @@
   .matrix {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / clamp(96px, 15%, 240px) minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / clamp(96px, 14%, 280px) minmax(0, 1fr);
     min-height: 0;
   }
   .rows {
     position: relative;
     overflow: hidden auto;
-    scrollbar-gutter: stable;
+    margin-right: 4px;
   }
   .row {
     position: absolute;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
     width: 100%;
     transition: translate var(--move);
+  }
+  .beside {
+    grid-template-columns: var(--title-width) minmax(0, 1fr);
+    place-content: center;
+    align-items: center;
   }
   /* Lighting a row changes one layer's opacity, so its pictures are not painted again. */
   .row::before {
@@ -110,9 +129,12 @@
   .row::after {
     content: '';
     position: absolute;
-    inset: 6px auto 6px 0;
+    inset: 5px auto 5px 0;
     width: 2px;
     border-radius: 1px;
     background: var(--edge);
+  }
+  .held::after {
+    background: var(--accent);
   }
 </style>

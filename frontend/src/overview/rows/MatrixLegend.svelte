@@ -16,6 +16,11 @@
   {/if}
   <li class="space" aria-hidden="true"></li>
   <BoxLegend brief />
+  {#if captioned}
+    <li title="Captions and detections disagree in this image, on a selected label if there is one">
+      <i></i>Mismatch
+    </li>
+  {/if}
 </LegendBar>
 
 <style>
@@ -31,5 +36,13 @@
   }
   .space {
     flex: 1;
+  }
+  i {
+    width: 16px;
+    height: 13px;
+    border-radius: 2px;
+    background:
+      var(--mismatch-corner) right top / 9px 9px no-repeat,
+      var(--edge);
   }
 </style>

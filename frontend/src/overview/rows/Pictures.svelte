@@ -35,7 +35,13 @@
       animate:flip={{ duration: duration() }}
       in:fade={{ duration: duration() }}
     >
-      {#snippet picture()}<Tile card={one.image} {review} {labels} first={!index} />{/snippet}
+      {#snippet picture()}<Tile
+          card={one.image}
+          {review}
+          {labels}
+          first={!index}
+          small={height < 48}
+        />{/snippet}
       {#if slot}
         {@render slot(one, picture)}
       {:else}

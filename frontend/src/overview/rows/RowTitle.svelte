@@ -13,10 +13,12 @@
     row: ImageRow;
     bench: Bench;
     edits: Edits;
+    /** On two lines, to stand beside the pictures. */
+    stacked?: boolean;
     onopen?: () => void;
   }
 
-  const { row, bench, edits, onopen }: Props = $props();
+  const { row, bench, edits, stacked = false, onopen }: Props = $props();
   let renaming = $state(false);
   let pencil: HTMLElement;
 
@@ -33,7 +35,7 @@
   }
 </script>
 
-<div class="title">
+<div class={['title', { stacked }]}>
   {#if renaming}
     <NameField name={row.name} ondone={rename} after={() => pencil} />
   {:else if onopen}
@@ -44,7 +46,7 @@
       {onkeydown}
       {@attach tip(() => ({ ...rowTip(row), note: 'Click to open it as a grid.' }))}
     >
-      <Icon name="grid" size={12} /><span class="clipped">{row.name}</span>
+      <span class="clipped">{row.name}</span>
     </button>
   {:else}
     <h2 class="clipped" {@attach tip(() => rowTip(row))}>{row.name}</h2>
@@ -60,7 +62,7 @@
     <Icon name="pencil" size={12} />
   </button>
   <span class="facts quiet figure" {@attach tip(() => rowTip(row))}>
-    {counted(row.size, 'image')}
+    <span class="size">{counted(row.size, 'image')}</span>
     {#if bench.read.data?.captioned}
       <span class="meter"><i style:width="{row.mismatch_rate * 100}%"></i></span>
       <span class="rate"><Icon name="unequal" size={10} />{percent(row.mismatch_rate)}</span>
@@ -83,17 +85,16 @@
     min-width: 0;
     height: 22px;
   }
+  .name:hover {
+    text-decoration: underline;
+  }
   .name {
     min-width: 0;
     border-radius: 4px;
     font-size: var(--small);
     font-weight: 600;
   }
-  .name :global(svg) {
-    color: var(--quiet);
-  }
   .name:hover,
-  .name:hover :global(svg),
   .rename:hover {
     color: var(--accent);
   }
@@ -129,5 +130,49 @@
     justify-content: space-between;
     gap: 0;
     min-width: 42px;
+  }
+  .stacked {
+    display: grid;
+    grid-template: 17px 15px / minmax(0, max-content) 1fr;
+    gap: 0;
+    height: auto;
+    padding-right: 8px;
+    line-height: 16px;
+  }
+  .stacked > :global(input) {
+    grid-column: span 2;
+  }
+  .stacked .rename {
+    justify-self: start;
+    width: 0;
+    padding: 0;
+    overflow: hidden;
+  }
+  .stacked:is(:hover, :focus-within) .rename {
+    width: auto;
+    padding: 2px 0 2px 4px;
+  }
+  .stacked:has(:global(input)) .rename {
+    position: absolute;
+    opacity: 0;
+  }
+  .stacked .facts {
+    grid-column: span 2;
+    gap: 3px;
+    min-width: 0;
+    margin: 0;
+    font-size: 11px;
+    white-space: nowrap;
+  }
+  .stacked .size {
+    margin-right: auto;
+  }
+  .stacked .meter {
+    flex: none;
+    width: calc((var(--title-width) - 112px) * 0.6);
+    margin: 0;
+  }
+  .stacked .rate {
+    min-width: 36px;
   }
 </style>

@@ -4,11 +4,13 @@ import { sum } from 'd3-array';
 import { clamp, type Size } from '../../editor/geometry';
 
 export const SLOTS = 10;
-export const HEADING = 22;
 export const GAP = 3;
-/** Around a row's pictures. */
-export const INSET = 6;
-const LOWEST = 40;
+/** Left and right of a row. */
+export const INSET = 8;
+/** Above and below its pictures, together. */
+const MARGINS = 8;
+const HEADING = 20;
+const LOWEST = 30;
 const WIDEST_SPACING = 16;
 const USUAL_ASPECT = 4 / 3;
 
@@ -17,6 +19,12 @@ export interface RowPlace {
   height: number;
   /** The height of its pictures. */
   pictures: number;
+}
+
+export interface RowsLayout {
+  /** The width of the titles if they stand beside the pictures, and 0 if above. */
+  beside: number;
+  places: Map<string, RowPlace>;
 }
 
 interface Pictured {
@@ -36,23 +44,33 @@ export function filling({ representatives }: Pictured, width: number): number {
   return Math.max(width - (SLOTS - 1) * GAP, 0) / (across + empty);
 }
 
-/** Each row fills the width, unless lower pictures let all rows show without scrolling. */
-export function layOutRows(rows: Pictured[], frame: Size): Map<string, RowPlace> {
-  const chrome = HEADING + INSET;
-  const natural = rows.map((row) => filling(row, frame.width - 2 * INSET));
-  const room = frame.height - rows.length * chrome;
-  let cap = Math.max(LOWEST, ...natural);
-  while (cap > LOWEST && sum(natural, (height) => Math.min(height, cap)) > room) cap -= 1;
-  const heights = natural.map((height) => Math.min(height, cap));
-  const spacing = clamp((room - sum(heights)) / rows.length, 0, WIDEST_SPACING);
+/**
+ * All rows should show at once, or links would lead out of sight. Titles go above the pictures
+ * or beside them, whichever leaves the pictures larger. Too many rows scroll.
+ */
+export function layOutRows(rows: Pictured[], frame: Size): RowsLayout {
+  const above = arrange(rows, frame, 0);
+  const beside = arrange(rows, frame, Math.round(clamp(frame.width * 0.2, 140, 260)));
+  return above.spare >= 0 && above.total >= beside.total ? above : beside;
+}
 
+function arrange(rows: Pictured[], frame: Size, beside: number) {
+  const chrome = MARGINS + (beside ? 0 : HEADING);
+  const room = frame.height - rows.length * chrome;
+  const natural = rows.map((row) => filling(row, frame.width - 2 * INSET - beside));
+  const taken = (cap: number) => sum(natural, (height) => clamp(height, LOWEST, cap));
+  let cap = Math.max(LOWEST, ...natural);
+  while (cap > LOWEST && taken(cap) > room) cap = Math.max(cap - 0.5, LOWEST);
+  const spare = room - taken(cap);
+  const spacing = clamp(spare / rows.length, 0, WIDEST_SPACING);
+
+  const places = new Map<string, RowPlace>();
   let y = 0;
-  return new Map(
-    rows.map(({ key }, index) => {
-      const pictures = heights[index] ?? 0;
-      const place = { y: Math.floor(y), height: pictures + chrome, pictures };
-      y += place.height + spacing;
-      return [key, place];
-    }),
-  );
+  rows.forEach(({ key }, index) => {
+    const pictures = Math.min(natural[index] ?? 0, cap);
+    const height = Math.max(pictures, LOWEST) + chrome;
+    places.set(key, { y, height, pictures });
+    y += height + spacing;
+  });
+  return { beside, places, spare, total: taken(cap) };
 }

@@ -52,7 +52,6 @@
   <NameField name={line.name} ondone={onrenamed} after={() => guides.parentElement} />
 {:else}
   <span class={['name clipped', line.kind, { untrained: line.untrained }]}>{line.name}</span>
-  {#if line.kind === 'collapsed'}<small class="size figure">{line.label_ids.length}</small>{/if}
   <span class="end">
     <span class="actions">
       {#if isGroup(line)}{@render button('rename', 'pencil', 'Rename')}{/if}
@@ -104,13 +103,6 @@
   small {
     flex: none;
     font-size: 11px;
-  }
-  .size {
-    padding: 0 4px;
-    border-radius: 4px;
-    line-height: 16px;
-    color: var(--quiet);
-    background: var(--wash);
   }
   .end {
     display: flex;

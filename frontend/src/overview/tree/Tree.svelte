@@ -116,7 +116,7 @@
         data-line={line.key}
         data-label={line.label_id}
         class={{
-          lit: !moving.dragged && bench.lit?.lines.has(line.key),
+          lit: !moving.dragged && (bench.lit?.lines.has(line.key) || line === bench.linked),
           dragged: moving.dragged?.line.key === line.key,
           receiving: moving.dragged?.parent === line.key,
         }}
