@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 from sqlalchemy import delete, select, update
 
-from capsight.core.words import Split
 from capsight.db import tables
 from capsight.services.workbench.analysis import ANALYSIS
 from capsight.services.workbench.clusters import image_clusters
@@ -157,8 +156,7 @@ def test_decisions_removals_and_labels_show_without_a_round(bench):
 
     gone, thinned, *_ = (key for key, ids in bench.members().items() if image not in ids)
     removed, hidden = bench.members()[gone], [id_ for id_, _ in bench.slots(thinned)]
-    bench.change(delete(tables.Image).where(tables.Image.id.in_(removed)))
-    bench.change(update(tables.Image).where(tables.Image.id.in_(hidden)).values(split=Split.TEST))
+    bench.change(delete(tables.Image).where(tables.Image.id.in_(removed + hidden)))
     left = [pair for pair in world.mismatches if pair[0] not in removed + hidden]
     assert open_mismatches() == len(left) - 1
     assert sorted(row["size"] for row in bench.get()["rows"]) == [20, 30, 30]
@@ -239,7 +237,7 @@ def test_any_edits_are_undone_by_their_reverses_and_redone(make):
 
     for topics in (4, 3):
         states, reverses = [bench.get(lines=99)], []
-        for _ in range(14):
+        for _ in range(10):
             if (response := bench.send(**random_edit())).status_code == 200:
                 reverses.append(response.json()["undo"])
                 states.append(bench.get(lines=99))

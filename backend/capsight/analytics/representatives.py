@@ -57,4 +57,5 @@ def _luck(ids: Ints) -> Floats:
     """Uniform in (0, 1), and the same for an image in every round, so that rows stay familiar."""
     mixed = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (((mixed >> np.uint64(41)) + 0.5) / 2**23).astype(np.float32)
+    luck: Floats = (((mixed >> np.uint64(41)) + 0.5) / 2**23).astype(np.float32)
+    return luck

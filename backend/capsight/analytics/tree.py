@@ -113,7 +113,7 @@ def inherited_keys(
     prefix: str, contents: Sequence[Sequence[int]], earlier: Sequence[str], likeness: Floats
 ) -> list[str]:
     """A key for each cluster: its heir's by `likeness` (clusters, earlier), or else a new one."""
-    likeness = np.where(likeness >= _LEAST_OVERLAP, likeness, 0)
+    likeness = likeness * (likeness >= _LEAST_OVERLAP)
     heirs = zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
     keys = {now: earlier[before] for now, before in heirs if likeness[now, before]}
     return [

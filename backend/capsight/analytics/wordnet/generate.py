@@ -58,13 +58,14 @@ def generate(source: Path) -> bytes:
     hypernyms = [[numbers[o] for o in s.hypernyms if o in numbers] for s in physical.values()]
     sizes = Counter(kind for start in numbers.values() for kind in upwards([start], hypernyms))
     # A kind names a group only by a word that people use for it: the lower and commoner the better.
-    names, vagueness = [], {}
-    for number, synset in enumerate(physical.values()):
+    names: list[str] = []
+    vagueness: dict[str, float] = {}
+    for kind, synset in enumerate(physical.values()):
         name = synset.words[0][0]
-        count = parts[name, "noun"] if name in _TELLING_TOPS else used(name, synset)
-        names.append(name.replace("_", " ") if count and name not in _VAGUE else "")
-        if names[-1] and sizes[number] > 1:
-            score = round(math.log(sizes[number] / count), 2)
+        usage = parts[name, "noun"] if name in _TELLING_TOPS else used(name, synset)
+        names.append(name.replace("_", " ") if usage and name not in _VAGUE else "")
+        if names[-1] and sizes[kind] > 1:
+            score = round(math.log(sizes[kind] / usage), 2)
             vagueness[names[-1]] = max(score, vagueness.get(names[-1], score))
 
     senses: dict[str, list[int]] = {}

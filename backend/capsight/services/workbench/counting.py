@@ -1,6 +1,6 @@
 """Counting a round's matches and open mismatches, as they stand now."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 
 from capsight.analytics.links import linked
 from capsight.core.boxes import Flags, Ints
-from capsight.core.words import Split
 from capsight.db.tables import Image, Project, Round
 from capsight.services.mismatches import PAIR_BASE, Pair, settled_pairs
 from capsight.services.workbench.analysis import SIDES, Analysis, Pairs
@@ -39,7 +38,7 @@ class Counts:
 @dataclass(frozen=True, eq=False)
 class Tally:
     image_rows: Ints
-    """−1 for an image that has been removed or held out."""
+    """−1 for an image that has been removed."""
     row_count: int
     pairs: Pairs
     """Without those images', and without settled mismatches."""
@@ -94,14 +93,16 @@ class Tally:
         return np.flatnonzero(used), sparse.csr_array(entries, (len(starts) - 1, used.sum()))
 
 
-_rows: WeakKeyDictionary[Analysis, tuple[Hashable, Ints]] = WeakKeyDictionary()
+_rows: WeakKeyDictionary[Analysis, tuple[int, Ints]] = WeakKeyDictionary()
 _tallies: WeakKeyDictionary[Analysis, tuple[frozenset[Pair], Tally]] = WeakKeyDictionary()
 
 
 def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints:
-    """Each analysed image's row, or −1 if it has been removed or made a test image since."""
-    shown = select(Image.id).filter_by(project_id=project.id, split=Split.TRAIN)
-    stamp = tuple(session.execute(shown.with_only_columns(func.count(), func.sum(Image.id))).one())
+    """Each analysed image's row, or −1 if it has been removed since."""
+    # Ids are not used twice, so this count changes exactly when an older image is removed.
+    older = Image.id <= int(analysis.image_ids[-1])
+    shown = select(Image.id).where(Image.project_id == project.id, older)
+    stamp = session.execute(shown.with_only_columns(func.count())).scalar_one()
     known = _rows.get(analysis)
     if known is None or known[0] != stamp:
         there = np.isin(analysis.image_ids, list(session.scalars(shown)))
@@ -118,13 +119,14 @@ def tally(session: Session, project: Project, round_: Round, analysis: Analysis)
         kept = rows[pairs.images] >= 0
         doubtful = np.flatnonzero(pairs.sides > 0)
         numbers = analysis.image_ids[pairs.images[doubtful]] * PAIR_BASE + pairs.labels[doubtful]
-        kept[doubtful] &= ~_among(numbers, [image * PAIR_BASE + label for image, label in settled])
+        kept[doubtful] &= ~among(numbers, [image * PAIR_BASE + label for image, label in settled])
         live = Pairs(*(array[kept] for array in vars(pairs).values()))
         known = _tallies[analysis] = (settled, Tally(rows, len(analysis.rows), live))
     return known[1]
 
 
-def _among(ascending: Ints, numbers: Sequence[int]) -> Flags:
+def among(ascending: Ints, numbers: Sequence[int]) -> Flags:
+    """Which of `ascending` are in `numbers`, without sorting them again."""
     flags = np.zeros(len(ascending) + 1, dtype=bool)
     at = ascending.searchsorted(numbers)
     flags[at[np.append(ascending, -1)[at] == numbers]] = True

@@ -17,7 +17,7 @@ from capsight.services.projects import current_round, find_project
 from capsight.services.workbench.analysis import SIDES, Row, load_analysis
 from capsight.services.workbench.arrangement import arranged_tree, pins
 from capsight.services.workbench.clusters import ImageCluster, image_cluster, image_clusters
-from capsight.services.workbench.counting import Tally, tally
+from capsight.services.workbench.counting import Tally, among, tally
 from capsight.services.workbench.lines import LabelFacts, tree_lines
 from capsight.services.workbench.views import (
     SLOTS,
@@ -142,8 +142,8 @@ def _interest(tree: Tree, wish: Wish, focus: str | None, facts: LabelFacts) -> I
 
 def _slots(cluster: ImageCluster, row: Row, pinned: Mapping[int, Pin]) -> dict[int, int]:
     """Image ids. A pin takes the place of one image, and leaves the others where they are."""
-    wished = np.array(row.representatives + [pin.image_id for pin in pinned.values()])
-    there = set(wished[np.isin(wished, cluster.image_ids)].tolist())
+    wished = row.representatives + [pin.image_id for pin in pinned.values()]
+    there = set(cluster.image_ids[among(cluster.image_ids, wished)].tolist())
     drawn = [image for image in row.representatives if image in there]
     order = list(dict.fromkeys(drawn + cluster.image_ids[: 2 * SLOTS].tolist()))
     slots = {s: pin.image_id for s, pin in pinned.items() if s < SLOTS and pin.image_id in there}
