@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, case, select
@@ -10,6 +12,7 @@ from sqlalchemy.orm import QueryableAttribute, Session
 from capsight.core.succession import GONE, Succession
 from capsight.core.words import CONFIDENT, MismatchKind
 from capsight.db.tables import Detection, ExtractedLabel, Mismatch, Round
+from capsight.services.rounds.vectors import RoundVectors
 
 
 def todays(column: QueryableAttribute[int], succession: Succession) -> ColumnElement[int]:
@@ -28,6 +31,21 @@ def todays_detections(found: Sequence[Detection], succession: Succession) -> lis
     return [
         _relabelled(one, succession) if one.label_id in succession.heirs else one for one in kept
     ]
+
+
+@lru_cache(maxsize=3)
+def todays_vectors(vectors: RoundVectors, succession: Succession) -> RoundVectors:
+    """With the detections' labels as they are today. Those of removed labels are left out."""
+    if not succession:
+        return vectors
+    found = replace(vectors.found, labels=succession.ids(vectors.found.labels))
+    kept = found.labels != GONE
+    return replace(
+        vectors,
+        found=found[kept],
+        found_image_ids=vectors.found_image_ids[kept],
+        found_bytes=vectors.found_bytes[kept],
+    )
 
 
 def moot_pairs(

@@ -22,6 +22,7 @@ from capsight.services.image_files import has_changed
 from capsight.services.mismatches import last_decision_id
 from capsight.services.projects import (
     current_round,
+    every_label,
     find_project,
     images_of,
     labels_of,
@@ -50,6 +51,8 @@ class Snapshot:
     current_test: frozenset[int]
     """The images that the current round was scored on."""
     succession: Succession = field(default_factory=Succession)
+    every_name: dict[int, str] = field(default_factory=dict)
+    """By id, with the merged and removed labels that a round may have."""
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -97,6 +100,7 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
             current,
             frozenset(session.scalars(tested)),
             succession_of(session, project),
+            {label.id: label.name for label in every_label(session, project)},
         )
 
 
