@@ -1,0 +1,78 @@
+<!-- @component The settings that the next update will use. -->
+<script lang="ts">
+  import { api, attempt } from '../api/client';
+  import { Read } from '../api/read.svelte';
+  import type { Project } from '../shell/project.svelte';
+  import Loaded from '../ui/Loaded.svelte';
+  import SettingField from './SettingField.svelte';
+
+  /** `ended` changes when a job ends, which may have changed the settings. */
+  const { project, ended }: { project: Project; ended: string } = $props();
+  const SETTINGS = [
+    {
+      key: 'alpha1',
+      name: 'Caption weight α1',
+      about:
+        'How hard the detector is pushed to find what the captions name. Lower it if captions often name things that are not there.',
+    },
+    {
+      key: 'alpha2',
+      name: 'Mirror weight α2',
+      about:
+        'How closely its detections on an image and on the mirror image must agree. 0 turns this off.',
+    },
+    {
+      key: 'silver_threshold',
+      name: 'Silver threshold',
+      about:
+        'The confidence from which a detection is taught as a box. Higher gives fewer and cleaner ones.',
+    },
+  ] as const;
+  const params = $derived({ path: { project: project.name } });
+  // svelte-ignore state_referenced_locally
+  const settings = new Read(
+    project,
+    () => ended,
+    () => api.GET('/api/projects/{project}/settings', { params }),
+  );
+
+  async function save(key: string, value: number | null) {
+    const body = { [key]: value };
+    const { data, error } = await attempt(
+      api.PATCH('/api/projects/{project}/settings', { params, body }),
+    );
+    if (data) settings.data = data;
+    return error?.message;
+  }
+</script>
+
+<aside aria-labelledby="next-update">
+  <div>
+    <h2 id="next-update">Next update</h2>
+    <p class="quiet">Saved as you change them.</p>
+  </div>
+  <Loaded read={settings} what="the settings">
+    {#snippet children(values)}
+      {#each SETTINGS as { key, name, about } (key)}
+        <SettingField {name} {about} setting={values[key]} save={(value) => save(key, value)} />
+      {/each}
+    {/snippet}
+  </Loaded>
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 16px;
+    width: clamp(280px, 18vw, 360px);
+    padding: 16px;
+    border-left: 1px solid var(--line);
+    overflow-y: auto;
+  }
+  p {
+    font-size: var(--small);
+    line-height: 16px;
+  }
+</style>
