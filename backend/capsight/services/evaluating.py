@@ -5,6 +5,7 @@ from capsight.core.progress import Progress, silent
 from capsight.core.words import Split
 from capsight.db.tables import Round
 from capsight.services.home import Home
+from capsight.services.labels.results import renamed_scores
 from capsight.services.rounds.scores import Scores, key_of_test, score_round
 from capsight.services.rounds.shares import seen_before
 from capsight.services.rounds.snapshot import Item, Snapshot, checked, take_snapshot
@@ -30,7 +31,8 @@ def evaluate(home: Home, project_name: str, progress: Progress = silent) -> Eval
     gold = [item for item in snapshot.items if item.said.complete]
     test = [item for item in gold if item.image.split == Split.TEST]
     test = test or [item for item in gold if item.image.id in snapshot.current_test]
-    stored = Evaluation(round=round_.number, notes=notes, **round_.scores)
+    scores = renamed_scores(round_, dict(zip(snapshot.label_ids, snapshot.names, strict=True)))
+    stored = Evaluation(round=round_.number, notes=notes, **scores)
     if (stored.test_key, round_.label_ids) == (key_of_test(test), snapshot.label_ids):
         return stored
     return _again(home, snapshot, round_, test, stored, progress)

@@ -71,6 +71,7 @@ def diagnose(home: Home, project_name: str, number: int, label: int | None) -> R
     cells = Counter(zip(true.tolist(), found.tolist(), strict=True))
     # Pairs without any listed label are not this matrix's business, and would drown its colours.
     cells = Counter({cell: n for cell, n in cells.items() if max(cell) > NOTHING})
+    others = [_OTHER] if any(_OTHER in cell for cell in cells) else []
     return RoundDiagnosis(
         precision=mean(now, "curves"),
         precision_before=mean(before, "curves"),
@@ -84,7 +85,7 @@ def diagnose(home: Home, project_name: str, number: int, label: int | None) -> R
             for n, kind in enumerate(ErrorKind)
             if costs
         ],
-        axis=[*shown, *(["other"] if any(_OTHER in cell for cell in cells) else []), "none"],
+        axis=[_WORDS.get(code, code) for code in (*shown, *others, NOTHING)],
         cells=[
             ConfusionCell(true=_WORDS.get(row, row), found=_WORDS.get(column, column), count=count)
             for (row, column), count in cells.items()

@@ -74,4 +74,4 @@ def needs_examining(home: Home, folder: str) -> bool:
 
 @lru_cache(maxsize=8)
 def _read(path: Path) -> Examination:
-    return Examination(**load_file(path))  # type: ignore[arg-type]
+    return Examination(**load_file(path))

@@ -48,7 +48,7 @@ def entries(
     test_sets = list(dict.fromkeys(one.test_key for one in rounds.values()))
     reasons = select(Round.number, Round.report["held_back"].as_string())
     wanted = (Round.project_id == project.id) & Round.number.in_(numbers)
-    held_back = dict(session.execute(reasons.where(wanted)).all())
+    held_back: dict[int, str | None] = dict(session.execute(reasons.where(wanted)).all())
     spent = _decisions_in_force(session, project, [one.last_decision_id for one in rounds.values()])
 
     def entry(one: Descent) -> RoundEntry:

@@ -24,9 +24,10 @@ def detect_again(
     home: Home, snapshot: Snapshot, round_: Round, items: Sequence[Item], progress: Progress
 ) -> list[Detections]:
     """With the snapshot's label positions, and only of the labels that the round learned."""
-    detector = load_detector(home, round_, snapshot.label_ids)
+    forebears, known = snapshot.forebears(round_), set(round_.label_ids)
+    detector = load_detector(home, round_, forebears)
     found = detector.detect([picture_of(item) for item in items], home.cache, progress)
-    learned = list(snapshot.positions(round_.label_ids))
+    learned = [position for position, label in enumerate(forebears) if label in known]
     return [boxes[np.isin(boxes.labels, learned)] for boxes in found]
 
 
