@@ -22,8 +22,8 @@ BOUND = 0.5
 """A noun that stands before one other in this share of its uses makes a compound with it."""
 
 NAMED, AKIN, HEAD = 0.7, 0.4, 0.15
-"""The chance that a label is there, given one caption with its name; with a synonym or a kind of
-it ("woman" for person); or with only the last word of its name."""
+"""The chance that a label is there, given one caption with its name; with a kind of it
+("woman" for person); or with only the last word of its name, or a kind of that."""
 
 
 class CaptionIndex:
@@ -78,9 +78,9 @@ class CaptionIndex:
             for spelling in (parts, [whole], ["".join(parts)]):
                 vote(self._phrase(spelling), NAMED)
             vote(self._phrase(parts[-1:]), HEAD)
-            meanings = {whole, *(kind for kind, steps in first_kinds(whole).items() if not steps)}
-            for term in {term for meaning in meanings for term in self.kinds.get(meaning, ())}:
-                vote(self._places(term), AKIN)
+            for kind, chance in ((whole, AKIN), ("".join(parts[-1:]), HEAD)):
+                for term in self.kinds.get(kind, ()):
+                    vote(self._places(term), chance)
         voted = np.flatnonzero(missed < 1)
         unseen = np.ones(self.images, np.float32)
         np.multiply.at(unseen, self.image_of_caption[voted], missed[voted])
@@ -132,6 +132,6 @@ def is_thing(term: str) -> bool:
     return bool(physical_noun(term) or (" " in term and kinds_of(term)))
 
 
-def first_kinds(term: str) -> dict[str, int]:
-    """What a thing is a kind of in its commonest sense, with the steps up to each."""
-    return {kind: steps for kind, (rank, steps) in kinds_of(term).items() if rank == 0}
+def first_kinds(term: str) -> set[str]:
+    """What a thing is a kind of in its commonest sense."""
+    return {kind for kind, rank in kinds_of(term).items() if rank == 0}

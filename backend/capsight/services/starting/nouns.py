@@ -35,7 +35,7 @@ def frequent_nouns(index: CaptionIndex) -> list[Noun]:
     scores = images * _object_likeness(index)
     people = [n for n in index.kinds.get(PERSON, ()) if images[n] and _is_person(index.terms[n])]
     for number in things:
-        if SETTINGS & first_kinds(index.terms[number]).keys():
+        if SETTINGS & first_kinds(index.terms[number]):
             scores[number] *= UNLIKELY
     scores[people] *= UNLIKELY**2  # One label for all of them comes first.
     ranked = [(scores[n], Noun(index.terms[n], int(images[n]))) for n in things]
@@ -77,7 +77,7 @@ def _object_likeness(index: CaptionIndex) -> np.ndarray:
     counted = index.plural & ~np.roll(things, 1) | np.roll(counting, 1)
     counted |= np.roll(counting, 2) & described & ~np.roll(placing, 1)
     # Things such as beds follow "on a" too. Unlike hills and beaches, they are of a known kind.
-    known = np.array([any(first_kinds(term).values()) for term in index.terms])
+    known = np.array([bool(first_kinds(term) - {term}) for term in index.terms])
     likeness: np.ndarray = (1 - share(placed)) ** np.where(known, 1, 3)
     likeness *= np.clip(2 * share(counted), UNLIKELY, 1) * (1 - share(np.roll(things, -1)))
     return likeness
