@@ -5,6 +5,7 @@ import { NO_SEARCH } from '../shell/place';
 import type { Project } from '../shell/project.svelte';
 import { type Hovered, lightUp } from './lighting';
 import { formatLink, parseLink } from './links/address';
+import { members } from './tips';
 
 /** What the Overview shows, and what the person has opened, selected or is pointing at. */
 export class Bench {
@@ -53,6 +54,12 @@ export class Bench {
 
   line(key: string): TreeLine | undefined {
     return this.lines.find((line) => line.key === key);
+  }
+
+  /** Away from the tree, "3 more" says nothing, so a stack goes by its members. */
+  nameOf(key: string): string {
+    const line = this.line(key);
+    return line?.kind === 'stack' ? members(line.stacked, 3) : (line?.name ?? '');
   }
 
   /** Select a label or a group, or with no line nothing. */

@@ -5,9 +5,12 @@ import { MISMATCH_KINDS } from '../review/marks';
 import type { Tip } from '../ui/tooltip.svelte';
 import { count, counted, percent, score } from '../ui/words';
 
-const NAMED = 8;
-
 const scored = (value: number | null) => (value === null ? 'too few' : score(value));
+
+export function members(names: string[], most: number): string {
+  const more = names.length > most ? ` and ${count(names.length - most)} more` : '';
+  return names.slice(0, most).join(', ') + more;
+}
 
 export function lineTip(line: TreeLine, captioned: boolean, nameOf: (id: number) => string): Tip {
   const { name, kind, label_ids: labels } = line;
@@ -16,14 +19,13 @@ export function lineTip(line: TreeLine, captioned: boolean, nameOf: (id: number)
     ['Precision from captions', scored(line.precision)],
     ['Recall from captions', scored(line.recall)],
   ];
-  const members = kind === 'stack' ? line.stacked : labels.map(nameOf);
-  const more = members.length > NAMED ? ` and ${count(members.length - NAMED)} more` : '';
+  const held = kind === 'stack' ? line.stacked : labels.map(nameOf);
   const untrained = line.untrained ? 'Not trained yet. Update learns it.' : undefined;
   return {
     title:
       kind === 'label' || kind === 'stack' ? name : `${name} · ${counted(labels.length, 'label')}`,
     figures: [...(captioned ? read : []), ['Detector’s AP50', scored(line.ap50)]],
-    note: kind === 'label' ? untrained : members.slice(0, NAMED).join(', ') + more,
+    note: kind === 'label' ? untrained : members(held, 8),
   };
 }
 

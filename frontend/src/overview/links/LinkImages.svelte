@@ -17,7 +17,7 @@
     bench.project.summary.labels.find(({ id }) => `l${id}` === `${link.nodes}`)?.name,
   );
   const title = $derived(
-    `${line?.name ?? labelName ?? 'A group of labels'} in “${row?.name ?? 'a cluster'}”`,
+    `${line ? bench.nameOf(line.key) : (labelName ?? 'A group of labels')} in “${row?.name ?? 'a cluster'}”`,
   );
   const shown: Partial<Record<LinkSide, ImageCard[]>> = $state({});
 

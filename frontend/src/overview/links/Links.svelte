@@ -29,7 +29,7 @@
 
   function tipOf({ link }: Strand) {
     const row = bench.rows.find(({ key }) => key === link.row);
-    return linkTip(link, bench.line(link.line)?.name ?? '', row?.name ?? '');
+    return linkTip(link, bench.nameOf(link.line), row?.name ?? '');
   }
 
   function describe(strand: Strand) {

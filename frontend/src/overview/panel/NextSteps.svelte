@@ -47,7 +47,7 @@
       <h2>The worst links</h2>
       <ol>
         {#each worst as link (linkKey(link))}
-          {const line = $derived(bench.line(link.line)?.name)}
+          {const line = $derived(bench.nameOf(link.line))}
           {const row = $derived(bench.rows.find(({ key }) => key === link.row)?.name)}
           <li>
             <button

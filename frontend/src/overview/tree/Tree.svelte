@@ -7,6 +7,7 @@
   import Picker from '../../ui/Picker.svelte';
   import { rove } from '../../ui/rove';
   import { tip } from '../../ui/tooltip.svelte';
+  import { count } from '../../ui/words';
   import type { Bench } from '../bench.svelte';
   import type { Edits } from '../edits.svelte';
   import { duration } from '../motion';
@@ -108,7 +109,7 @@
     {#each lines as line, index (line.key)}
       <div
         role="treeitem"
-        aria-label={line.name}
+        aria-label={captioned ? `${line.name} ${count(line.mismatches)} mismatched` : line.name}
         aria-level={line.depth + 1}
         aria-expanded={line.kind === 'label' ? undefined : line.kind === 'expanded'}
         aria-selected={line === selected}
