@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from capsight.core.progress import Progress
+from capsight.services.grid.layouts import lay_out_rows
 from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
 from capsight.services.rounds.surveying import survey_unsurveyed
@@ -16,5 +17,11 @@ Its progress callback raises `CancelledError` when a job is waiting, so a chore 
 stores what it has done as it goes.
 """
 
-CHORES: tuple[Chore, ...] = (survey_unsurveyed, examine_unexamined, look_again, Indexer())
+CHORES: tuple[Chore, ...] = (
+    survey_unsurveyed,
+    lay_out_rows,
+    examine_unexamined,
+    look_again,
+    Indexer(),
+)
 """The most urgent first."""

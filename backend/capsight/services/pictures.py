@@ -13,6 +13,7 @@ from capsight.services.image_files import has_changed
 from capsight.services.projects import find_project
 from capsight.services.review import find_image
 
+TILE_SIDE = 160
 THUMBNAIL_SIDE = 480
 PICTURE_SIDE = 4096
 
@@ -21,12 +22,13 @@ def picture(home: Home, project_name: str, image_id: int) -> bytes:
     return _encoded(*_locate(home, project_name, image_id), PICTURE_SIDE, quality=92)
 
 
-def thumbnail(home: Home, project_name: str, image_id: int) -> bytes:
+def thumbnail(home: Home, project_name: str, image_id: int, small: bool = False) -> bytes:
+    side = TILE_SIDE if small else THUMBNAIL_SIDE
     image, path = _locate(home, project_name, image_id)
-    cached = home.cache / f"thumbnails-{THUMBNAIL_SIDE}" / image.digest[:2] / f"{image.digest}.jpg"
+    cached = home.cache / f"thumbnails-{side}" / image.digest[:2] / f"{image.digest}.jpg"
     with suppress(OSError):
         return cached.read_bytes()
-    content = _encoded(image, path, THUMBNAIL_SIDE, quality=82)
+    content = _encoded(image, path, side, quality=82)
     with suppress(StorageError):  # A full disk makes thumbnails slower, not missing.
         write_atomically(cached, content)
     return content

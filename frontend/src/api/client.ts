@@ -10,6 +10,7 @@ export type Representative = Schemas['Representative'];
 export type TreeLine = Schemas['TreeLine'];
 export type DecisionIn = Schemas['DecisionIn'];
 export type Detection = Schemas['DetectionView'];
+export type GridLevel = Schemas['GridLevel'];
 export type ImageCard = Schemas['ImageCard'];
 export type ImageDetail = Schemas['ImageDetail'];
 export type Job = Schemas['JobView'];

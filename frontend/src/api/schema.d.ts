@@ -164,7 +164,7 @@ export interface paths {
         };
         /**
          * Get Thumbnail
-         * @description Upright, at most 480 pixels a side. Use the image's `thumbnail_url`.
+         * @description Upright, at most 480 pixels a side, or 160 if `small`. Use the image's `thumbnail_url`.
          */
         get: operations["get_thumbnail"];
         put?: never;
@@ -430,6 +430,48 @@ export interface paths {
          * @description Name a group or a row, move a node, or pin a representative. Edits outlast rounds.
          */
         post: operations["rearrange"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/grids/{row}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Grid
+         * @description A row's grid, with states for `label` (an id), else for the tree's `node`, else for all.
+         *
+         *     `zoom` lists regions, each of the level before, as `column.row.columns.rows`, joined by `_`.
+         */
+        get: operations["get_grid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/grids/{row}/cards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Grid Cards
+         * @description The pictures' addresses and boxes. Images that the row lacks are left out.
+         */
+        get: operations["list_grid_cards"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -839,6 +881,12 @@ export interface components {
             /** Recall */
             recall: number | null;
         };
+        /**
+         * CellState
+         * @description 0 unrelated, 1 matched, 2 settled, 3 not detected, 4 not captioned.
+         * @enum {integer}
+         */
+        CellState: 0 | 1 | 2 | 3 | 4;
         /** CloudWord */
         CloudWord: {
             /** Word */
@@ -1197,6 +1245,53 @@ export interface components {
             unchecked: number;
             /** Items */
             items: components["schemas"]["Flag"][];
+        };
+        /**
+         * GridLevel
+         * @description Its lists have an entry for each image. A cell shows its first, and hides the others.
+         */
+        GridLevel: {
+            /**
+             * Key
+             * @description The same for as long as the images keep their cells.
+             */
+            key: string;
+            /**
+             * Zoom
+             * @description As it was asked for.
+             */
+            zoom: string;
+            /**
+             * Sizes
+             * @description The number of images at each level, from the whole row down to this one.
+             */
+            sizes: number[];
+            /** Columns */
+            columns: number;
+            /** Rows */
+            rows: number;
+            /**
+             * Label Ids
+             * @description The labels that the states are about. Null means all.
+             */
+            label_ids: number[] | null;
+            /** Images */
+            images: number[];
+            /**
+             * Cells
+             * @description Numbered along the rows, from 0.
+             */
+            cells: number[];
+            /**
+             * States
+             * @description With several open mismatches, the kind of the worst.
+             */
+            states: components["schemas"]["CellState"][];
+            /**
+             * Scores
+             * @description The sum of the open mismatches' severities.
+             */
+            scores: number[];
         };
         /** Health */
         Health: {
@@ -2748,7 +2843,9 @@ export interface operations {
     };
     get_thumbnail: {
         parameters: {
-            query?: never;
+            query?: {
+                small?: boolean;
+            };
             header?: never;
             path: {
                 project: string;
@@ -3338,6 +3435,78 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_grid: {
+        parameters: {
+            query?: {
+                zoom?: string;
+                label?: number | null;
+                node?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                row: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridLevel"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_grid_cards: {
+        parameters: {
+            query: {
+                image: number[];
+                label?: number | null;
+                node?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                row: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageCard"][];
                 };
             };
             /** @description Refused or failed */

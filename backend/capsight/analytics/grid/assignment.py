@@ -1,7 +1,7 @@
 """Giving each point a cell of its own, on a k-nearest-neighbour graph.
 
-It minimises  Σ_i |p_i − c_σ(i)|²  over the one-to-one σ that use only the graph's edges. A graph
-of the nearest cells alone holds no such σ where points crowd. So the points are first spread
+It minimises  Σ_i |p_i − c_π(i)|²  over the one-to-one π that use only the graph's edges. A graph
+of the nearest cells alone holds no such π where points crowd. So the points are first spread
 evenly, and the graph is then repaired with the edges of one matching that is known to be perfect.
 """
 

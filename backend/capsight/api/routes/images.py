@@ -45,9 +45,11 @@ def get_picture(request: Request, home: OpenHome, project: str, image_id: PathId
 
 
 @router.get("/images/{image_id}/thumbnail", response_class=Response, responses=JPEG)
-def get_thumbnail(request: Request, home: OpenHome, project: str, image_id: PathId) -> Response:
-    """Upright, at most 480 pixels a side. Use the image's `thumbnail_url`."""
-    return _jpeg(request, pictures.thumbnail(home, project, image_id))
+def get_thumbnail(
+    request: Request, home: OpenHome, project: str, image_id: PathId, small: bool = False
+) -> Response:
+    """Upright, at most 480 pixels a side, or 160 if `small`. Use the image's `thumbnail_url`."""
+    return _jpeg(request, pictures.thumbnail(home, project, image_id, small))
 
 
 @router.post("/decisions")

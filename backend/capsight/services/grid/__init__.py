@@ -1,0 +1,1 @@
+"""The Grid: one image cluster, with similar images side by side."""
