@@ -20,6 +20,8 @@ export type LabelledBox = Schemas['BoxView'];
 export type Mismatch = Schemas['MismatchView'];
 export type ProjectListing = Schemas['ProjectListing'];
 export type ProjectSummary = Schemas['ProjectSummary'];
+export type Words = Schemas['LabelWords'];
+export type WordDecisionIn = Schemas['WordDecisionIn'];
 
 const TIMEOUT_MS = 30_000;
 

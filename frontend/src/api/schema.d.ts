@@ -913,6 +913,11 @@ export interface components {
              * @description Far more of its images are undetected than of the label's others.
              */
             suspect: boolean;
+            /**
+             * Gives
+             * @description A caption of this word alone would give the label.
+             */
+            gives: boolean;
             /** Added */
             added: boolean;
         };

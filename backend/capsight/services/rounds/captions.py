@@ -26,7 +26,7 @@ from capsight.services.rounds.snapshot import Item, Snapshot
 from capsight.services.words.evidence import add_evidence
 from capsight.services.words.gold import gold_of
 from capsight.services.words.kinds import kinds_in
-from capsight.services.words.log import Choices, choices_of, last_word_decision_id, standing
+from capsight.services.words.log import Choices, last_word_decision_id, load_choices
 from capsight.services.words.stored import RoundWords, load_words, save_words
 
 _METHOD = 2
@@ -61,7 +61,7 @@ def read_captions(
     with home.db.read() as session:
         last = last_word_decision_id(session, snapshot.project)
         if choices is None:
-            choices = choices_of(standing(session, snapshot.project, last))
+            choices = load_choices(session, snapshot.project, last)
         round_id = snapshot.current and snapshot.current.id
         held = select(RoundImage.image_id).filter_by(round_id=round_id, share=Share.VALIDATION)
         unseen = set(session.scalars(held))

@@ -11,7 +11,7 @@ from capsight.services.home import Home
 from capsight.services.projects import find_project, labels_of
 from capsight.services.words.current import find_subject
 from capsight.services.words.deciding import plain_phrase
-from capsight.services.words.log import Choices, choices_of, standing
+from capsight.services.words.log import Choices, load_choices
 from capsight.services.words.stored import RoundWords
 from capsight.services.words.suspects import phrases_around
 from capsight.services.words.views import WordCaption, WordCaptions, WordImage
@@ -29,7 +29,7 @@ def word_captions(
         subject = find_subject(home, session, project, label_id)
         if subject is None:
             return WordCaptions(word=word, forms=[], captions=0, images=0, phrases=[], items=[])
-        choices = choices_of(standing(session, project))
+        choices = load_choices(session, project)
         rules = choices.get(label_id, Choices()).rules
         rule = Rule(word, means=Rule(word, means=True) in rules)
         corpus, words, given = subject.extractor.corpus, subject.opened.words, subject.given(rules)

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from capsight.core.boxes import Flags, Floats, Ints
 from capsight.core.errors import NotFoundError
 from capsight.core.words import CONFIDENT, Share, Split
-from capsight.db.tables import Image, Label, Project, Round, RoundImage
+from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.learning.extractor.corpus import Corpus
 from capsight.learning.extractor.evidence import Sightings
 from capsight.learning.extractor.extractor import Extractor
@@ -23,7 +23,7 @@ from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.cards import cards
 from capsight.services.home import Home
 from capsight.services.mismatches import imports_stamp
-from capsight.services.projects import current_round, labels_of
+from capsight.services.projects import current_round, every_label, labels_of
 from capsight.services.rounds.scores import LEAST_PER_LABEL
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 from capsight.services.views import ImageCard
@@ -99,16 +99,10 @@ _held = WeakKeyDictionary()
 _opening = Lock()
 
 
-def find_label(session: Session, project: Project, label_id: int) -> Label:
-    label = session.scalar(select(Label).filter_by(project_id=project.id, id=label_id))
-    if label is None:
-        raise NotFoundError(f'"{project.name}" has no label with the id {label_id}.')
-    return label
-
-
 def find_subject(home: Home, session: Session, project: Project, label_id: int) -> Subject | None:
     """None unless the current round read captions for the label."""
-    find_label(session, project, label_id)
+    if all(label.id != label_id for label in labels_of(session, project)):
+        raise NotFoundError(f'"{project.name}" has no label with the id {label_id}.')
     round_ = current_round(session, project)
     if round_ is None or label_id not in round_.label_ids:
         return None
@@ -145,8 +139,8 @@ def _index(home: Home, session: Session, project: Project, round_: Round) -> Rou
     ids = sorted(captions.keys() & set(used))
     if not ids:
         return None
-    named = {label.id: label.name for label in labels_of(session, project)}
-    today = Names([named.get(label_id, "") for label_id in round_.label_ids])
+    named = {label.id: label.name for label in every_label(session, project)}
+    today = Names([named[label_id] for label_id in round_.label_ids])
     names, terms, table = load_bare_table(home.path / round_.folder) or (today, None, None)
     corpus = Corpus.of(names, [captions[image_id] for image_id in ids], terms)
     extractor = Extractor.of_names(corpus, gold_of(corpus, [*map(said.get, ids)], round_.label_ids))

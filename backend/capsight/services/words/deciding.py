@@ -11,8 +11,8 @@ from capsight.db.tables import Project, User, WordDecision
 from capsight.db.tables.words import WordDecisionKind
 from capsight.learning.extractor.terms import words
 from capsight.services.home import Home
-from capsight.services.projects import current_round, find_project, labels_of
-from capsight.services.words.log import Choices, choices_of, seen_by, standing
+from capsight.services.projects import current_round, find_project, labels_of, succession_of
+from capsight.services.words.log import Choices, load_choices, seen_by, standing
 from capsight.services.words.views import WordDecisionView
 
 MOST_WORDS = 8
@@ -89,13 +89,15 @@ def described(
     home: Home, session: Session, project: Project, decisions: Sequence[WordDecision]
 ) -> list[WordDecisionView]:
     seen = seen_by(home, current_round(session, project))
+    succession = succession_of(session, project)
+    authors = dict(session.execute(select(User.id, User.name)).all())
     return [
         WordDecisionView(
             id=decision.id,
             kind=decision.kind,
-            label_ids=decision.label_ids,
+            label_ids=sorted(succession.todays(decision.label_ids)),
             phrase=decision.phrase,
-            author=session.get_one(User, decision.author_id).name,
+            author=authors[decision.author_id],
             created_at=decision.created_at,
             learned=decision.id <= seen,
         )
@@ -117,7 +119,7 @@ def _refuse_clashes(session: Session, project: Project, act: WordAct) -> None:
         return
     if unknown := set(act.label_ids) - {label.id for label in labels_of(session, project)}:
         raise InputError(f"The project has no label with the id {min(unknown)}.")
-    choices = choices_of(decisions)
+    choices = load_choices(session, project)
     before = [choices.get(label_id, Choices()) for label_id in act.label_ids]
     if all(one.after(act.kind, act.phrase) == one for one in before):
         raise ConflictError("That was already decided, perhaps in another tab.")

@@ -12,7 +12,7 @@ def kinds_in(corpus: Corpus) -> Flags:
     kinds = np.zeros((len(corpus.terms), len(corpus.names.spelled)), bool)
     for row, term in enumerate(corpus.terms):
         if physical_noun(term):
-            for kind, (sense, _) in kinds_of(term).items():
+            for kind, sense in kinds_of(term).items():
                 if sense == 0:
                     kinds[row, [*corpus.names.matching(kind)]] = True
     return kinds

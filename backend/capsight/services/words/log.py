@@ -1,6 +1,6 @@
 """The log of decisions on words and image evidence, and what it comes to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, func, select
@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session, aliased
 from capsight.db.tables import Project, Round, WordDecision
 from capsight.db.tables.words import WordDecisionKind
 from capsight.learning.extractor.rules import Rule
+from capsight.learning.extractor.terms import with_plurals, words
 from capsight.services.home import Home
+from capsight.services.projects import every_label, succession_of
 from capsight.services.words.stored import last_seen
 
 
@@ -29,13 +31,29 @@ class Choices:
         return replace(self, rules=(*(r for r in self.rules if r.phrase != phrase), rule))
 
 
-def choices_of(decisions: Iterable[WordDecision]) -> dict[int, Choices]:
-    """By label id, from decisions in force, oldest first."""
+def load_choices(
+    session: Session, project: Project, until: int | None = None
+) -> dict[int, Choices]:
+    """By today's label ids: now, or when the decision `until` was the last.
+
+    A label that was merged leaves its heir its name and its decisions, but no mute of the heir's
+    own name.
+    """
+    succession = succession_of(session, project)
+    labels = every_label(session, project) if succession else []
+    names = {label.id: " ".join(words(label.name)) for label in labels}
     choices: dict[int, Choices] = {}
-    for decision in decisions:
+
+    def apply(label_id: int, kind: WordDecisionKind, phrase: str | None) -> None:
+        heir = succession.today(label_id)
+        if heir is not None and (heir == label_id or phrase not in with_plurals(names[heir])):
+            choices[heir] = choices.get(heir, Choices()).after(kind, phrase)
+
+    for former in filter(names.get, succession.heirs):
+        apply(former, WordDecisionKind.ADD, names[former])
+    for decision in standing(session, project, until):
         for label_id in decision.label_ids:
-            before = choices.get(label_id, Choices())
-            choices[label_id] = before.after(decision.kind, decision.phrase)
+            apply(label_id, decision.kind, decision.phrase)
     return choices
 
 

@@ -11,7 +11,7 @@ from capsight.services.home import Home
 from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.words.current import Subject, find_subject
 from capsight.services.words.deciding import described
-from capsight.services.words.log import Choices, choices_of, seen_by, standing
+from capsight.services.words.log import Choices, load_choices, seen_by, standing
 from capsight.services.words.suspects import phrases_around, suspicion
 from capsight.services.words.views import CaptionScores, CloudWord, LabelWords, WordSource
 
@@ -23,14 +23,11 @@ def label_words(home: Home, project_name: str, label_id: int) -> LabelWords:
         project = find_project(session, project_name)
         subject = find_subject(home, session, project, label_id)
         round_ = current_round(session, project)
-        decisions = standing(session, project)
-        then = choices_of(standing(session, project, seen_by(home, round_))).get(
-            label_id, Choices()
-        )
-        own = described(home, session, project, [d for d in decisions if label_id in d.label_ids])
+        then = load_choices(session, project, seen_by(home, round_)).get(label_id, Choices())
+        decisions = described(home, session, project, standing(session, project))
         in_round = round_ is not None and label_id in round_.label_ids
         scores = _stored_scores(round_, {one.id: one.name for one in labels_of(session, project)})
-    choices = choices_of(decisions)
+        choices = load_choices(session, project)
     now = choices.get(label_id, Choices())
     if subject is None:
         source = WordSource.NO_CAPTIONS if in_round else WordSource.NEXT_ROUND
@@ -46,7 +43,7 @@ def label_words(home: Home, project_name: str, label_id: int) -> LabelWords:
         evidence=now.evidence,
         often_omitted=label_id in omitted,
         suggested_label_ids=[id_ for id_ in omitted if not choices.get(id_, Choices()).evidence],
-        decisions=own,
+        decisions=[one for one in decisions if label_id in one.label_ids],
     )
 
 
@@ -68,6 +65,7 @@ def _kept_cloud(subject: Subject, rules: Sequence[Rule]) -> list[CloudWord]:
 def _cloud(subject: Subject, rules: Sequence[Rule]) -> list[CloudWord]:
     """A suspect phrase is listed beside the word that it holds, and has its contribution."""
     corpus, given, detected = subject.extractor.corpus, subject.given(rules), subject.detected
+    logits = subject.extractor.table.column(subject.label, len(corpus.terms))
     totals = int(given.sum()), int((given & detected).sum())
 
     def entry(rule: Rule, contribution: float, suspect: bool = False) -> CloudWord:
@@ -82,6 +80,7 @@ def _cloud(subject: Subject, rules: Sequence[Rule]) -> list[CloudWord]:
             images=held,
             undetected=held - found,
             suspect=suspect or bool(suspicion(held, found, *totals)),
+            gives=rule.means or suspect or logits[corpus.rows[rule.phrase]] > 0,
             added=rule.means,
         )
 

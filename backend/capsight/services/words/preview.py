@@ -18,7 +18,7 @@ from capsight.services.mismatches import PAIRS_A_QUERY
 from capsight.services.projects import find_project
 from capsight.services.words.current import Subject, find_subject
 from capsight.services.words.deciding import WordAct
-from capsight.services.words.log import Choices, choices_of, standing
+from capsight.services.words.log import Choices, load_choices
 from capsight.services.words.views import WordPreview
 
 EXAMPLES = 8
@@ -33,7 +33,7 @@ def preview(
         subject = find_subject(home, session, project, label_id)
         if subject is None:
             raise ConflictError("No round has read captions for this label yet. Update first.")
-        before = choices_of(standing(session, project)).get(label_id, Choices())
+        before = load_choices(session, project).get(label_id, Choices())
         after = before.after(act.kind, act.phrase)
         given = _given(subject, after)
         changed = np.flatnonzero(given != _given(subject, before))

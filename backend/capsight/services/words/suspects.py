@@ -7,6 +7,8 @@ from capsight.core.boxes import Flags, Ints
 from capsight.learning.extractor.corpus import Corpus, run_starts
 from capsight.services.words.views import WordPhrase
 
+_SELDOM = 0.6
+"""Not less, since a misleading word has taught the detector to find the label there at times."""
 _CHANCE = 0.002
 """How seldom luck may leave so few of a phrase's images detected."""
 _MOST_SUSPECTS = 2
@@ -14,9 +16,9 @@ _LEAST_IMAGES = 2
 
 
 def suspicion(images: Ints, found: Ints, all_images: int, all_found: int) -> Flags:
-    """Whether groups of images are detected under a third as often as the rest, beyond luck."""
+    """Whether groups of images are detected far less often than the rest, beyond luck."""
     usual = (all_found - found) / (all_images - images + 1)
-    suspect: Flags = (found < images * usual / 3) & (bdtr(found, images, usual) < _CHANCE)
+    suspect: Flags = (found < _SELDOM * images * usual) & (bdtr(found, images, usual) < _CHANCE)
     return suspect
 
 

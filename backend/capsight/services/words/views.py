@@ -39,6 +39,8 @@ class CloudWord(View):
     """Those of `images` without a confident detection of the label."""
     suspect: bool
     """Far more of its images are undetected than of the label's others."""
+    gives: bool
+    """A caption of this word alone would give the label."""
     added: bool
 
 
