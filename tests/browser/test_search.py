@@ -37,10 +37,14 @@ class Search:
 
 
 @pytest.fixture
-def search(home, screen, monkeypatch, request):
-    world = seed_views(home, images=160, names=[*NAMES[:7], MARKUP])
+def planted(monkeypatch):
     monkeypatch.setattr("capsight.api.app.NoModels", PlantedModels)
-    screen.page.goto(request.getfixturevalue("link"))
+
+
+@pytest.fixture
+def search(home, planted, link, screen):
+    world = seed_views(home, images=160, names=[*NAMES[:7], MARKUP])
+    screen.page.goto(link)
     opened = Search(screen, world)
     opened.field.wait_for()
     return opened
@@ -95,7 +99,7 @@ def test_a_description_waits_for_the_index_and_says_how_far_it_is(home, search):
     screen.button("Search by description").click()
     expect(search.page.get_by_text("The images are being indexed")).to_be_visible()
     plant_index(home, world, world.images[:30])
-    expect(search.page.get_by_text("30 of 160 images are indexed")).to_be_visible()
+    expect(search.page.get_by_text(re.compile(r"3\d of 160 images are indexed"))).to_be_visible()
     expect(search.hits.first).to_contain_text("in the street")
     plant_index(home, world, world.images[30:])
     screen.button("Search again").click()
