@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -85,4 +85,7 @@ def _singulars(word: str, known: Container[str]) -> Iterator[str]:
 
 @cache
 def _table() -> Table:
-    return Table(**orjson.loads(gzip.decompress(TABLE.read_bytes())))
+    table = Table(**orjson.loads(gzip.decompress(TABLE.read_bytes())))
+    # As lists, these would lengthen every full garbage collection, and so the slowest requests.
+    senses = {word: tuple(kinds) for word, kinds in table.senses.items()}
+    return replace(table, hypernyms=tuple(map(tuple, table.hypernyms)), senses=senses)
