@@ -113,9 +113,9 @@ def inherited_keys(
     prefix: str, contents: Sequence[Sequence[int]], earlier: Sequence[str], likeness: Floats
 ) -> list[str]:
     """A key for each cluster: its heir's by `likeness` (clusters, earlier), or else a new one."""
-    likeness = likeness * (likeness >= _LEAST_OVERLAP)
-    heirs = zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
-    keys = {now: earlier[before] for now, before in heirs if likeness[now, before]}
+    enough = likeness * (likeness >= _LEAST_OVERLAP)
+    heirs = zip(*linear_sum_assignment(enough, maximize=True), strict=True)
+    keys = {now: earlier[before] for now, before in heirs if enough[now, before]}
     return [
         keys.get(number) or new_key(prefix, ids, earlier) for number, ids in enumerate(contents)
     ]
