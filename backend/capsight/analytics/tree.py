@@ -105,8 +105,7 @@ def with_inherited_keys(tree: Tree, previous: Tree) -> Tree:
 
 
 def jaccard(shared: Floats, sizes: Floats, other_sizes: Floats) -> Floats:
-    overlap: Floats = shared / np.maximum(sizes[:, None] + other_sizes - shared, 1)
-    return overlap
+    return (shared / np.maximum(sizes[:, None] + other_sizes - shared, 1)).astype(np.float32)
 
 
 def inherited_keys(
