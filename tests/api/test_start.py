@@ -65,7 +65,7 @@ def test_progress_says_when_there_is_enough(start):
     start.decide(NAMES[0], "add", after=("cat", BOX))
     assert stage() == "boxing"
     start.decide(NAMES[0], "complete")
-    assert "29 more images and bring 2 more labels" in start.get("/start")["advice"]
+    assert "29 more images and 2 more labels" in start.get("/start")["advice"]
     for number, image in enumerate(NAMES[1:30]):
         assert stage() == "few"
         if number < 9:

@@ -37,12 +37,12 @@ def resolve_across(
         periods[len(past)].append(Succession(past).act(act) if past else act)
     said = resolve(imported, complete, periods[0])
     for merge, later in zip(merges, periods[1:], strict=True):
-        said = _continued(_joined(said, merge), later)
+        said = _continued(joined(said, merge), later)
     removed = {merge.label for merge in succession.merges if merge.into is None}
     return _without(said, removed) if removed else said
 
 
-def _joined(said: Annotation, merge: Merge) -> Annotation:
+def joined(said: Annotation, merge: Merge) -> Annotation:
     """An object of either label is one of the merged label. That something is *not* one, or that
     none lacks a box, must be known of both, unless they are synonyms.
     """

@@ -150,7 +150,7 @@
   }
   button {
     padding: 2px 8px;
-    border: 1px solid var(--line);
+    border: 1px solid var(--edge);
     border-radius: 12px;
     outline-offset: -1px;
   }

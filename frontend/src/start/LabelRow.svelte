@@ -51,7 +51,7 @@
           {former.name}
         </span>
         <button
-          aria-label="Undo the merge of {former.name}"
+          aria-label="Undo merge of {former.name}"
           onclick={() => changes.unmerge(former)}
         >
           Undo merge

@@ -1,16 +1,18 @@
 """Changing a project's labels. No box, decision or round is rewritten, so nothing is lost."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import ConflictError, InputError, NotFoundError
+from capsight.core.merging import joined
 from capsight.core.succession import Merge, Succession
 from capsight.db.tables import AnnotationFile, FormerName, Label, Project, RetiredLabel
 from capsight.services.home import Home
 from capsight.services.labels.names import MOST_LABELS, name_key, tidy_name
-from capsight.services.labels.tallies import count_labels, tally_of
+from capsight.services.labels.tallies import tally_of
 from capsight.services.labels.views import MergeOutcome, MergePreview
 from capsight.services.mismatches import last_decision_id
 from capsight.services.projects import every_label, find_project, labels_of, succession_of
@@ -61,16 +63,16 @@ def preview_merge(home: Home, project_name: str, which: Which, into: Which) -> M
     with home.db.read() as session:
         project = find_project(session, project_name)
         label, target = _pair(session, project, which, into)
-        succession, last = succession_of(session, project), last_decision_id(session, project)
+        merge, said = Merge(label.id, target.id), tally_of(session, project).said.values()
 
-        def outcome(*, synonyms: bool) -> MergeOutcome:
-            merged = Succession((*succession.merges, Merge(label.id, target.id, synonyms, last)))
-            tally = count_labels(session, project, merged)
-            return MergeOutcome(
-                boxes=tally.boxes[target.id], complete_images=tally.complete[target.id]
-            )
+    def outcome(merge: Merge) -> MergeOutcome:
+        merged = [joined(one, merge) for one in said]
+        return MergeOutcome(
+            boxes=sum(box.label == merge.into for one in merged for box in one.boxes),
+            complete_images=sum(merge.into in one.complete for one in merged),
+        )
 
-        return MergePreview(different=outcome(synonyms=False), synonyms=outcome(synonyms=True))
+    return MergePreview(different=outcome(merge), synonyms=outcome(replace(merge, synonyms=True)))
 
 
 def merge_labels(

@@ -9,7 +9,6 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
-from capsight.core.succession import Succession
 from capsight.db.tables import Decision, Image, ImageChange, Project
 from capsight.services.annotations import load_annotations
 from capsight.services.home import Home
@@ -80,16 +79,12 @@ def tally_of(session: Session, project: Project) -> Tally:
     since = select(Decision.image_id).filter_by(project_id=project.id).where(Decision.id > seen)
     changed = set(session.scalars(since))
     if known_basis != basis or seen > last or len(changed) > FEW_IMAGES:
-        tally = count_labels(session, project, succession)
+        tally = Tally().amended(load_annotations(session, project))
     elif changed:
         said = load_annotations(session, project, changed)
         tally = tally.amended({image: said.get(image, Annotation()) for image in changed})
     projects[project.id] = (basis, last, tally)
     return tally
-
-
-def count_labels(session: Session, project: Project, succession: Succession) -> Tally:
-    return Tally().amended(load_annotations(session, project, succession=succession))
 
 
 def data_stamp(session: Session, project: Project) -> Hashable:

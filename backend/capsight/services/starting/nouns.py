@@ -12,8 +12,8 @@ PLACING = "in on at near down through along across over under by inside into ont
 FILLERS = "a an the some his her its their"
 COUNTING = "a an one two three four"
 SETTINGS = frozenset(
-    {"area", "way", "structure", "facility", "surface", "land", "body of water", "body part"}
-    | {"fluid", "representation", "clothing"}
+    {"area", "way", "building", "facility", "surface", "land", "body of water", "body part"}
+    | {"partition", "fluid", "representation", "clothing"}
 )
 """Kinds of scenery, stuff and parts."""
 UNLIKELY = 0.1

@@ -59,7 +59,7 @@ def start_progress(home: Home, project_name: str) -> StartProgress:
 def _what_is_left(images: int, labels: int) -> str:
     steps = []
     if images > 0:
-        steps.append(f"complete {images:,} more image{'s' * (images > 1)}")
+        steps.append(f"{images:,} more image{'s' * (images > 1)}")
     if labels > 0:
-        steps.append(f"bring {labels:,} more label{'s' * (labels > 1)} to {WANTED_BOXES} boxes")
-    return f"Update works now. For a useful detector, first {' and '.join(steps)}."
+        steps.append(f"{labels:,} more label{'s' * (labels > 1)} with {WANTED_BOXES} boxes")
+    return f"Update works now, and better after {' and '.join(steps)}."
