@@ -84,7 +84,7 @@
     {
       name: 'Wrong',
       shape: 'block',
-      colour: 'color-mix(in srgb, var(--error-fill) 50%, var(--panel))',
+      colour: 'color-mix(in srgb, var(--warning-fill) 50%, var(--panel))',
     },
   ]}
 />
@@ -132,7 +132,7 @@
     text-align: center;
     background: color-mix(
       in srgb,
-      var(--fill, var(--error-fill)) calc(8% + 47% * var(--strength)),
+      var(--fill, var(--warning-fill)) calc(8% + 47% * var(--strength)),
       var(--panel)
     );
   }

@@ -150,7 +150,7 @@
     --columns: minmax(0, 1fr) 56px minmax(0, 1.4fr);
   }
   .compared {
-    --columns: minmax(0, 1fr) 56px minmax(0, 0.8fr) minmax(0, 1.2fr);
+    --columns: minmax(0, 1.3fr) 52px minmax(0, 0.8fr) minmax(0, 1.2fr);
   }
   .body,
   .head {

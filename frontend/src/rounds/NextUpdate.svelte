@@ -5,29 +5,10 @@
   import type { Project } from '../shell/project.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import SettingField from './SettingField.svelte';
+  import { SETTINGS } from './settings';
 
   /** `ended` changes when a job ends, which may have changed the settings. */
   const { project, ended }: { project: Project; ended: string } = $props();
-  const SETTINGS = [
-    {
-      key: 'alpha1',
-      name: 'Caption weight α1',
-      about:
-        'How hard the detector is pushed to find what the captions name. Lower it if captions often name things that are not there.',
-    },
-    {
-      key: 'alpha2',
-      name: 'Mirror weight α2',
-      about:
-        'How closely its detections on an image and on the mirror image must agree. 0 turns this off.',
-    },
-    {
-      key: 'silver_threshold',
-      name: 'Silver threshold',
-      about:
-        'The confidence from which a detection is taught as a box. Higher gives fewer and cleaner ones.',
-    },
-  ] as const;
   const params = $derived({ path: { project: project.name } });
   // svelte-ignore state_referenced_locally
   const settings = new Read(

@@ -101,7 +101,6 @@
     display: flex;
     flex: 1;
     min-height: 0;
-    --error-fill: light-dark(#e09a12, #a87410);
   }
   main {
     display: flex;

@@ -1,6 +1,5 @@
 <!-- @component One setting, which saves itself. A value that is refused stays in the field. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import Button from '../ui/Button.svelte';
   import { plain } from './verdict';
 
@@ -10,10 +9,9 @@
     setting: { value: number; default: number };
     /** Null resets it. Resolves to the reason if it was not saved. */
     save: (value: number | null) => Promise<string | undefined>;
-    children?: Snippet;
   }
 
-  const { name, about, setting, save, children }: Props = $props();
+  const { name, about, setting, save }: Props = $props();
   const id = $props.id();
   const stored = $derived(setting.value);
   let typed: number | null = $derived(stored);
@@ -59,7 +57,6 @@
     </p>
   {/if}
   <p id="{id}-about" class="quiet">{about}</p>
-  {@render children?.()}
 </div>
 
 <style>

@@ -22,7 +22,7 @@ export function frameOf(axes: Axes, width: number, height: number) {
   const [left, right] = [MARGIN.left, Math.max(width - MARGIN.right, MARGIN.left)];
   const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
   const inset = Math.min(axes.inset ?? 0, (right - left) / 2);
-  const rows = Math.max(2, Math.round((bottom - top) / 40));
+  const rows = Math.max(2, Math.round((bottom - top) / 30));
   const x = scaleLinear(axes.x, [left + inset, right - inset]);
   const y = scaleLinear(axes.y, [bottom, top]).nice(rows);
   const round = x.ticks(Math.max(2, Math.round((right - left) / 80)));

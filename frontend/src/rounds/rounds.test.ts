@@ -9,7 +9,7 @@ import { keyOf, layOutMatrix, parseCell } from './matrix';
 import { regionAround } from './region';
 import { arrange, changeScale } from './table';
 import { layOutTuning } from './tuning';
-import TuningChart from './TuningChart.svelte';
+import TuningPanel from './TuningPanel.svelte';
 import type { Detail, Entry, LabelResult } from './types';
 import { causes, headline, movers } from './verdict';
 
@@ -142,7 +142,7 @@ test('a region holds its boxes and stays inside the image', () => {
 
 test('a tuning curve runs through the values in order, and marks the chosen one', () => {
   const points = [1, 0, 0.1].map((value) => ({ value, score: 30 + value, error: 2 }));
-  const curve = { chosen: 1, before: 0.1, points };
+  const curve = { setting: 'alpha1' as const, chosen: 1, before: 0.1, points };
   const { marks, axes } = layOutTuning(curve);
   expect(marks.map(({ value, before }) => [value, before])).toEqual([
     [0, false],
@@ -150,10 +150,12 @@ test('a tuning curve runs through the values in order, and marks the chosen one'
     [1, false],
   ]);
   expect(axes.y).toEqual([28, 33]);
-  const { body } = render(TuningChart, { props: { name: 'α1', curve } });
-  expect(body.match(/aria-label="α1[^"]*"/g)).toEqual([
-    'aria-label="α1 0: 30.0"',
-    'aria-label="α1 0.1: 30.1"',
-    'aria-label="α1 1: 31.0, chosen"',
+  const tuning = { round: 2, images: 23, curves: [curve] };
+  const { body } = render(TuningPanel, { props: { tuning, busy: false, ontune: () => {} } });
+  expect(body.match(/(?<=aria-label="Caption weight α1 )[^"]*/g)).toEqual([
+    '0: 30.0',
+    '0.1: 30.1',
+    '1: 31.0, chosen',
   ]);
+  expect(body).toContain('0.1 → 1');
 });

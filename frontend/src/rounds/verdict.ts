@@ -38,7 +38,7 @@ export function figuresOf(
 
 export function headline(round: Detail): string {
   if (round.map50 === null) return 'Too few test boxes for a score';
-  if (round.base === null) return 'The first round: nothing to compare with yet';
+  if (round.base === null) return 'The first round, with none before it';
   if (round.change === null)
     return `Not comparable with round ${round.base}: the test boxes changed`;
   if (!round.change_interval) return `Against round ${round.base}, without an interval`;

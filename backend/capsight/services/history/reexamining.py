@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 from sqlalchemy import select
 
 from capsight.core.detections import Detections
@@ -23,12 +22,12 @@ from capsight.services.rounds.snapshot import Item, Snapshot, checked, take_snap
 def detect_again(
     home: Home, snapshot: Snapshot, round_: Round, items: Sequence[Item], progress: Progress
 ) -> list[Detections]:
-    """With the snapshot's label positions, and only of the labels that the round learned."""
-    forebears, known = snapshot.forebears(round_), set(round_.label_ids)
-    detector = load_detector(home, round_, forebears)
+    """With the snapshot's label positions: merged labels count as one, and removed ones go."""
+    detector = load_detector(home, round_, round_.label_ids)
     found = detector.detect([picture_of(item) for item in items], home.cache, progress)
-    learned = [position for position, label in enumerate(forebears) if label in known]
-    return [boxes[np.isin(boxes.labels, learned)] for boxes in found]
+    return [
+        snapshot.succession.detections(one, round_.label_ids, snapshot.label_ids) for one in found
+    ]
 
 
 def examine_unexamined(home: Home, progress: Progress) -> bool:
