@@ -27,7 +27,7 @@ const MOST_TRIED = 300;
 const GAP = 6;
 const THINNEST = 24;
 const DIRECTIONS = 12;
-const REACHES = [14, 36, 72];
+const REACHES = [18, 40, 72];
 
 function calloutSize({ width, height }: Size): Size {
   const tall = Math.round(clamp(Math.sqrt(width * height) / 9, 54, 108));
