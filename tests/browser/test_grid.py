@@ -72,7 +72,7 @@ def test_a_crowded_row_from_small_cells_down_to_pictures(home, link, screen, mon
     inside = [i for (c, r), held in grid.cells.items() if 2 <= c <= 7 and 1 <= r <= 4 for i in held]
     counts = f"{len(inside)} selected {sum(wrong[index] for index in inside)} mismatched"
     expect(grid.selection).to_have_text(counts)
-    screen.button("Zoom in").click()
+    screen.button("Zoom into the selection").click()
     grid.rest()
     assert sorted(grid.level.images) == sorted(level.images[index] for index in inside)
     assert len(grid.cells) == len(inside) > 6 * 4

@@ -46,7 +46,7 @@
     {#if grid.level}
       <Toolbar {grid} level={grid.level} />
       <Stage bind:this={stage} {grid} level={grid.level} />
-      <Legend {grid} level={grid.level} />
+      <Legend {grid} level={grid.level} pictures={stage?.showsPictures() ?? false} />
     {/if}
     {#snippet actions()}
       {#if grid.trail.steps.length}

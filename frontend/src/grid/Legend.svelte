@@ -1,4 +1,5 @@
 <script lang="ts">
+  import StrokeSample from '../review/StrokeSample.svelte';
   import { tip } from '../ui/tooltip.svelte';
   import { count } from '../ui/words';
   import type { Grid } from './grid.svelte';
@@ -6,13 +7,18 @@
   import Swatch from './Swatch.svelte';
   import { STATE_WORDS } from './tips';
 
-  const { grid, level }: { grid: Grid; level: Level } = $props();
+  const { grid, level, pictures }: { grid: Grid; level: Level; pictures: boolean } = $props();
 
   const members = $derived([...level.members.values()]);
   const tally = (state: State) => members.filter((member) => member.state === state).length;
   const listed = $derived(
     (Object.keys(STATE_WORDS) as State[]).filter((state) => state !== 'settled' || tally(state)),
   );
+  const STROKES = [
+    ['solid', 'Gold', 'A box that a person drew or confirmed'],
+    ['dashed', 'Detection', 'A box that the detector proposes'],
+    ['dotted', 'Silver', 'A detection that was used for training'],
+  ] as const;
   const BENEATH = 'Mismatched images hang beneath this cell. Zoom in to see them';
 </script>
 
@@ -24,18 +30,26 @@
         <Swatch {state} />{short}
       </li>
     {/each}
-    <li {@attach tip(() => ({ title: 'The deeper the red, the higher the mismatch score' }))}>
-      <i></i>Faint to severe
-    </li>
+    {#if pictures}
+      {#each STROKES as [stroke, short, title] (stroke)}
+        <li {@attach tip(() => ({ title }))}><StrokeSample {stroke} />{short}</li>
+      {/each}
+    {:else}
+      <li {@attach tip(() => ({ title: 'The deeper the red, the higher the mismatch score' }))}>
+        <i></i>Faint to severe
+      </li>
+    {/if}
     {#if members.length > level.cells.length}
       <li {@attach tip(() => ({ title: BENEATH }))}>
         <Swatch state="matched" buried />Mismatch beneath
       </li>
     {/if}
   </ul>
-  <label {@attach tip(() => ({ title: 'Show the worst images beside small cells (W)' }))}>
-    <input type="checkbox" bind:checked={grid.showsCallouts} />Worst images
-  </label>
+  {#if !pictures}
+    <label {@attach tip(() => ({ title: 'Show the worst images beside small cells (W)' }))}>
+      <input type="checkbox" bind:checked={grid.showsCallouts} />Worst images
+    </label>
+  {/if}
 </div>
 
 <style>

@@ -34,12 +34,22 @@
   const hovered = $derived(pointer && !press ? level.at(pointer) : undefined);
   const selection = $derived(draft ?? grid.selection);
 
+  export function showsPictures() {
+    return scene.frame.side >= PICTURE_CELL;
+  }
+
   export function focus() {
     surface.focus();
   }
 
   // Whatever opened the row has gone, and the focus with it.
-  onMount(() => void (document.activeElement === document.body && surface.focus()));
+  onMount(
+    () =>
+      void (
+        document.activeElement === document.body &&
+        surface.focus({ focusVisible: false } as FocusOptions)
+      ),
+  );
 
   function describe(member: Member) {
     const card = grid.gallery.cards.get(member.id);
@@ -157,7 +167,7 @@
   {#if stage.width}
     <Cells {scene} {stage} gallery={grid.gallery} bind:moving />
     {#if !moving}
-      {#if grid.showsCallouts && !selection && scene.frame.side < PICTURE_CELL}
+      {#if grid.showsCallouts && !selection && !showsPictures()}
         <Callouts {grid} {scene} {stage} {describe} />
       {/if}
       {#if selection}<Ring box={boxOf(scene.frame, selection)} kind="selection" />{/if}

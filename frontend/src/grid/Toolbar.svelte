@@ -14,7 +14,9 @@
 
   const { sizes } = $derived(level.data);
   const depths = $derived(
-    [...sizes.keys()].filter((depth) => !depth || depth > sizes.length - MOST_CRUMBS),
+    [...sizes.keys()].filter(
+      (depth) => !depth || depth > sizes.length - MOST_CRUMBS + (grid.selection ? 1 : 0),
+    ),
   );
   const mismatched = $derived(
     grid.tour.filter((id) => isMismatched(level.members.get(id) ?? { state: 'unrelated' })).length,
@@ -77,11 +79,13 @@
       grid.position < grid.tour.length - 1,
     )}
     <hr />
-    {#if grid.selection}
-      <Button key="+" disabled={!grid.target} onclick={() => grid.zoomIn()}>Zoom in</Button>
-    {:else}
-      {@render command('zoomIn', 'Zoom in', '+', () => grid.zoomIn(), grid.target !== undefined)}
-    {/if}
+    {@render command(
+      'zoomIn',
+      grid.selection ? 'Zoom into the selection' : 'Zoom in',
+      '+',
+      () => grid.zoomIn(),
+      grid.target !== undefined,
+    )}
     {@render command('zoomOut', 'Zoom out', '-', () => grid.zoomOut(), sizes.length > 1)}
   </div>
 </div>
