@@ -8,17 +8,19 @@ from cleanlab.object_detection import rank
 from capsight.core.boxes import Floats, Ints
 from capsight.core.detections import Detections
 
-THRESHOLDS = ((None, None), *((low, high) for low in (0.05, 0.2, 0.5) for high in (0.2, 0.5, 0.8)))
-"""The confidences from which detections count: cleanlab's defaults, then laxer ones.
+LOW = (0.5, 0.05, 0.2, 0.8, 1.0)
+HIGH = (0.95, 0.2, 0.5, 0.65, 0.8, 1.0)
+"""The confidences from which a detection counts for a bad location, and for the other errors.
 
-The defaults are 0.5 and 0.95, which calibrated confidences seldom reach.
+cleanlab's defaults come first. Calibrated confidences seldom reach 0.95, so others are tried too;
+1 switches a score off.
 """
 
 
 def objectlab(
     drawn: Detections, image_ids: Ints, found: Mapping[int, Detections], label_ids: Sequence[int]
 ) -> list[tuple[Floats, Floats]]:
-    """For each of `THRESHOLDS`, how wrong each box is and each image of `found`.
+    """For each pair of thresholds, how wrong each box is, and each image of `found`.
 
     A box has the worse of its two scores, for a bad location and for a swapped label.
     """
@@ -36,17 +38,17 @@ def objectlab(
         predictions.append(by_label)
 
     given = {"labels": labels, "predictions": predictions}
+    places = [rank.compute_badloc_box_scores(**given, low_probability_threshold=t) for t in LOW]
     results = []
-    for low, high in THRESHOLDS:
-        places = rank.compute_badloc_box_scores(**given, low_probability_threshold=low)
+    for high in HIGH:
         swaps = rank.compute_swap_box_scores(**given, high_probability_threshold=high)
         overlooked = rank.compute_overlooked_box_scores(**given, high_probability_threshold=high)
-        by_box = np.empty(len(drawn), dtype=np.float32)
-        by_box[np.concatenate(rows)] = np.minimum(np.concatenate(places), np.concatenate(swaps))
-        if low is None:
-            by_image = rank.get_label_quality_scores(labels, predictions, verbose=False)
-        else:  # The same geometric mean, which the function above takes only at the defaults.
-            pooled = [rank.pool_box_scores_per_image(one) for one in (places, swaps, overlooked)]
-            by_image = np.cbrt(np.prod(pooled, axis=0))
-        results.append((1 - by_box, 1 - by_image))
-    return results
+        others = rank.pool_box_scores_per_image(swaps) * rank.pool_box_scores_per_image(overlooked)
+        for placed in places:
+            by_box = np.empty(len(drawn), dtype=np.float32)
+            by_box[np.concatenate(rows)] = np.minimum(np.concatenate(placed), np.concatenate(swaps))
+            # The geometric mean of `get_label_quality_scores`, which takes no thresholds.
+            by_image = np.cbrt(others * rank.pool_box_scores_per_image(placed))
+            results.append((1 - by_box, 1 - by_image))
+    by_default = rank.get_label_quality_scores(labels, predictions, verbose=False)
+    return [(results[0][0], 1 - by_default), *results[1:]]

@@ -817,7 +817,10 @@ export interface paths {
          */
         put: operations["dismiss_flag"];
         post?: never;
-        /** Reopen Flag */
+        /**
+         * Reopen Flag
+         * @description Take a dismissal back. Sending it again does no harm.
+         */
         delete: operations["reopen_flag"];
         options?: never;
         head?: never;
@@ -4182,11 +4185,13 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description Successful Response */
-            204: {
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/json": unknown;
+                };
             };
             /** @description Refused or failed */
             default: {

@@ -3,15 +3,23 @@
   import type { Snippet } from 'svelte';
   import type { Edits } from '../overview/edits.svelte';
   import type { Review } from '../review/review.svelte';
+  import type { Answers } from '../second/answers.svelte';
   import Button from '../ui/Button.svelte';
   import Icon from '../ui/Icon.svelte';
   import { counted } from '../ui/words';
 
-  const { review, edits, update }: { review: Review; edits: Edits; update: () => void } = $props();
+  const {
+    review,
+    edits,
+    answers,
+    update,
+  }: { review: Review; edits: Edits; answers: Answers; update: () => void } = $props();
   const { project, desk } = $derived(review);
   const { job } = $derived(project.summary);
   const [refused] = $derived(desk.refusals);
-  const stuck = $derived([desk.outbox, edits.outbox].find((outbox) => outbox.failure));
+  const stuck = $derived(
+    [desk.outbox, edits.outbox, answers.outbox].find((outbox) => outbox.failure),
+  );
   let dismissedJob: number | undefined = $state();
 </script>
 

@@ -5,7 +5,7 @@
   import { formatPlace, type Screen, SCREENS } from './place';
 
   const { address, current }: { address: Address; current: Screen } = $props();
-  const NAMES = { overview: 'Overview', review: 'Review', rounds: 'Rounds' };
+  const NAMES = { overview: 'Overview', review: 'Review', rounds: 'Rounds', second: 'Second look' };
 
   useKeys(
     'Everywhere',

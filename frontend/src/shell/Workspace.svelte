@@ -7,6 +7,8 @@
   import { Review } from '../review/review.svelte';
   import ReviewScreen from '../review/ReviewScreen.svelte';
   import RoundsScreen from '../rounds/RoundsScreen.svelte';
+  import { Answers } from '../second/answers.svelte';
+  import SecondLook from '../second/SecondLook.svelte';
   import { startTour } from '../tour/start';
   import Button from '../ui/Button.svelte';
   import { useKeys } from '../ui/keys.svelte';
@@ -32,6 +34,7 @@
   const review = untrack(() => new Review(project, address));
   const { outbox } = review.desk;
   const edits = untrack(() => new Edits(project, review.desk));
+  const answers = untrack(() => new Answers(project, review.desk));
   const round = $derived(project.summary.round?.number);
   const screen = $derived(screenOf(address.place, round !== undefined));
   let helping = $state(false);
@@ -54,7 +57,7 @@
   ]);
 
   function onbeforeunload(event: BeforeUnloadEvent) {
-    if (outbox.pending.length || edits.outbox.pending.length) event.preventDefault();
+    if (answers.unsaved || edits.outbox.pending.length) event.preventDefault();
   }
 </script>
 
@@ -85,11 +88,13 @@
     </Button>
   {/snippet}
 </TopBar>
-<Alerts {review} {edits} {update} />
+<Alerts {review} {edits} {answers} {update} />
 {#if screen === 'overview'}
   <OverviewScreen {project} {address} {review} {edits} />
 {:else if screen === 'rounds'}
   <RoundsScreen {project} {address} />
+{:else if screen === 'second'}
+  <SecondLook {project} {address} {review} {answers} />
 {:else}
   <ReviewScreen {review} />
 {/if}

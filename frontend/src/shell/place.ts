@@ -1,6 +1,6 @@
 /** The selection that all views share, and its form in the URL. */
 
-export const SCREENS = ['overview', 'review', 'rounds'] as const;
+export const SCREENS = ['overview', 'review', 'rounds', 'second'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 const text = (given: string) => given || undefined;
@@ -46,6 +46,8 @@ const FIELDS = {
   /** The round that the Rounds screen shows, and what it shows of it. */
   round: whole,
   view: text,
+  /** Which flags Second look lists. Without it, the open ones. */
+  flags: oneOf(['dismissed']),
 };
 
 export type Place = { [Name in keyof typeof FIELDS]?: ReturnType<(typeof FIELDS)[Name]> };

@@ -77,6 +77,9 @@ def box_doubt(relative: Evidence) -> Floats:
 
 
 def refusal_doubt(relative: Evidence) -> Floats:
-    """The chance that what a person rejected, or called absent, is there after all."""
-    doubt: Floats = expit(odds(relative, WRONG_REFUSAL))
+    """The chance that what a person rejected, or called absent, is there after all.
+
+    The detector is the main witness here, so the jury must side with it.
+    """
+    doubt: Floats = expit(odds(relative, WRONG_REFUSAL)) * np.minimum(2 * relative["chance"], 1)
     return doubt

@@ -14,13 +14,13 @@ from capsight.core.detections import Detections
 
 LOOKS = ("surprise", "likeness", "fit", "gain", "drift")
 """The measures that are read against what is usual for the label."""
-MEASURES = (*LOOKS, "witnesses", "captioned", "omitted", "detected", "renamed", "beside")
-EVIDENCE = np.dtype([(name, np.float32) for name in MEASURES])
+_OTHERS = ("chance", "witnesses", "captioned", "omitted", "detected", "renamed", "beside")
+EVIDENCE = np.dtype([(name, np.float32) for name in (*LOOKS, *_OTHERS)])
 """One box's measures.
 
 | measure | is |
 |---|---|
-| surprise | minus the log of the chance that the jury gives its label |
+| chance, surprise | the chance that the jury gives its label, and minus its log |
 | likeness | its cosine with the label's mean |
 | fit, gain, drift | how well it sits; how much better a nearby box does; 1 − their IoU |
 | witnesses | the label's examples in other images |
@@ -79,8 +79,10 @@ def testify(jury: Jury, scene: Scene, asked: Detections, looks: Floats) -> Testi
         "renamed": here & ~same & unboxed,
         "beside": ~here & (overlaps > _TOUCHING) & same & unboxed,
     }
+    surprise = -log_softmax(logits, axis=1)[rows, asked.labels]
     measures = {
-        "surprise": -log_softmax(logits, axis=1)[rows, asked.labels].clip(min=-_MOST_SURPRISE),
+        "chance": np.exp(-surprise),
+        "surprise": surprise.clip(max=_MOST_SURPRISE),
         "likeness": hearing.terms[rows, asked.labels, 0],
         "fit": placed.fit,
         "gain": placed.best_fit - placed.fit,

@@ -78,9 +78,10 @@ class Jury:
         return Hearing(seen, means, witnesses, stacked)
 
     def nearest(self, seen: Floats, label: int, image_id: int) -> Ints:
-        """The rows of a label's examples in other images, most like one box first."""
+        """The rows of a label's examples in other images, most like one box first, one an image."""
         rows = np.flatnonzero((self.labels == label) & (self.image_ids != image_id))
-        return rows[np.argsort(-(self.examples[rows] @ seen))]
+        rows = rows[np.argsort(-(self.examples[rows] @ seen))]
+        return rows[np.sort(np.unique(self.image_ids[rows], return_index=True)[1])]
 
 
 def shortlist(labels: Ints, drawn: Flags, label_count: int) -> Ints:

@@ -34,6 +34,7 @@ def dismiss_flag(home: OpenHome, author: UserId, project: str, key: FlagKey) -> 
     return flags.dismiss(home, project, author, key)
 
 
-@router.delete("/dismissals/{key}", status_code=204)
+@router.delete("/dismissals/{key}")
 def reopen_flag(home: OpenHome, project: str, key: FlagKey) -> None:
+    """Take a dismissal back. Sending it again does no harm."""
     flags.reopen(home, project, key)

@@ -51,7 +51,8 @@ def diagnose(court: Court, viewpoint: Viewpoint, case: Case, claim: Claim) -> Di
         for_label, for_place = (
             doubt.odds(relative, w)[0] for w in (doubt.WRONG_LABEL, doubt.WRONG_PLACE)
         )
-        kind = FlagKind.LABEL if for_label > for_place and rival != own else FlagKind.PLACE
+        misnamed = for_label > for_place and rival != own and relative["chance"][0] < 0.5
+        kind = FlagKind.LABEL if misnamed else FlagKind.PLACE
         better = _better(court, scene, asked, testimony, kind)
         fix, detected = None, 0.0
         if better is not None:
