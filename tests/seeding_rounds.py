@@ -39,12 +39,14 @@ def seed_tested(home, names=("ball", "kite", "crate"), stem="test"):
         assert not import_paths(home, "toys", [place, listing], split=split).refused
 
 
-def add_round(home, kites, *, scratch=False, settings=None, **report):
+def add_round(home, kites, *, kite_box=MIDDLE, scratch=False, settings=None, **report):
     """It finds every ball, and the first `kites` kites. It takes the other kites for balls."""
     snapshot = take_snapshot(home, "toys")
     test = [item for item in snapshot.items if item.image.split == Split.TEST]
     found = [
-        Detections.of([LEFT, MIDDLE], [0, int(n < kites)], [0.9, 0.6]).scaled(1 / WIDTH, 1 / HEIGHT)
+        Detections.of([LEFT, kite_box], [0, int(n < kites)], [0.9, 0.6]).scaled(
+            1 / WIDTH, 1 / HEIGHT
+        )
         for n in range(len(test))
     ]
     scores = score_round(snapshot, test, found, None)

@@ -103,6 +103,15 @@ def test_confusions_open_test_images_that_review_never_gets(home, client, get, m
     assert get("/rounds/1/test-images", true="other", found=ball)["total"] == 5
 
 
+def test_a_box_without_a_partner_comes_with_the_one_that_it_nearly_met(home, get):
+    add_round(home, kites=IMAGES, kite_box=(240, 40, 300, 220))
+    kite = get()["labels"][1]["id"]
+    [stray] = get("/rounds/1/test-images", true="none", found=kite, limit=1)["items"]
+    assert [pair["true_box"] for pair in stray["nearby"]] == [list(MIDDLE)]
+    [missed] = get("/rounds/1/test-images", true=kite, found="none", limit=1)["items"]
+    assert (missed["pairs"], missed["nearby"]) == (stray["nearby"], stray["pairs"])
+
+
 def test_going_back_and_on_again(home, client, get):
     def use(number):
         return client.post(f"{ROOT}/rounds/{number}/use")

@@ -969,6 +969,11 @@ export interface components {
             picture_url: string;
             /** Pairs */
             pairs: components["schemas"]["ConfusedPair"][];
+            /**
+             * Nearby
+             * @description Other pairs that touch a box without a partner, and so may show why it has none.
+             */
+            nearby: components["schemas"]["ConfusedPair"][];
         };
         /** ConfusedImages */
         ConfusedImages: {

@@ -41,7 +41,7 @@
 
 <svg viewBox={region.join(' ')} role="img" aria-label={image.name} {@attach tip(tipOf)}>
   <image href={image.picture_url} {width} {height} preserveAspectRatio="none" />
-  {#each image.pairs as pair, index (index)}
+  {#each [...image.nearby, ...pairs] as pair, index (index)}
     {#if pair.true_label_id !== null}
       <Outline
         box={pair.true_box as Box}

@@ -10,12 +10,12 @@ from urllib.parse import quote
 import numpy as np
 from sqlalchemy import Select, select
 
-from capsight.core.boxes import Flags, Floats, Ints
+from capsight.core.boxes import Flags, Floats, Ints, iou
 from capsight.core.errors import NotFoundError, NotReadyError
 from capsight.core.words import Share
 from capsight.db.tables import Folder, Image, Round, RoundImage
 from capsight.evaluation.confusion import most_confused
-from capsight.evaluation.error_kinds import ErrorKind
+from capsight.evaluation.error_kinds import TOUCH, ErrorKind
 from capsight.evaluation.matching import NOTHING
 from capsight.services.history.detail import label_scores
 from capsight.services.history.examination import (
@@ -122,6 +122,9 @@ def confused_images(
             height=image.height,
             picture_url=f"{address}/{image.id}?v={image.digest[:16]}",
             pairs=[_pair(examination, pair, image) for pair in pairs[owners == image.id]],
+            nearby=[
+                _pair(examination, n, image) for n in _near(examination, pairs[owners == image.id])
+            ],
         )
         for image in images
     ]
@@ -168,6 +171,20 @@ def _matrix(examination: Examination, label: int | None) -> tuple[list[int], Int
     shown = most_confused(*sides, label, MOST_LABELS)
     true, found = (np.where(np.isin(ids, [*shown, NOTHING]), ids, _OTHER) for ids in sides)
     return shown, true, found
+
+
+def _near(examination: Examination, pairs: Ints) -> Ints:
+    """`pairs` are of one image and one cell. The side that a pair lacks overlaps nothing."""
+    others = np.setdiff1d(
+        np.flatnonzero(examination.image_ids == examination.image_ids[pairs[0]]), pairs
+    )
+    own, opposite = examination.true_boxes, examination.found_boxes
+    if examination.true_ids[pairs[0]] == NOTHING:
+        own, opposite = opposite, own
+    elif examination.found_ids[pairs[0]] != NOTHING:
+        return others[:0]
+    near: Ints = others[(iou(opposite[others], own[pairs]) >= TOUCH).any(axis=1)]
+    return near
 
 
 def _pair(examination: Examination, pair: int, image: Image) -> ConfusedPair:

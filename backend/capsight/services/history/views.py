@@ -141,6 +141,8 @@ class ConfusedImage(View):
     height: int
     picture_url: str
     pairs: list[ConfusedPair]
+    nearby: list[ConfusedPair]
+    """Other pairs that touch a box without a partner, and so may show why it has none."""
 
 
 class ConfusedImages(View):
