@@ -18,7 +18,6 @@
     typed?: string;
   }
 
-  // eslint-disable-next-line prefer-const
   let { project, changes, few, typed = $bindable('') }: Props = $props();
   const suggestions = new Read(
     untrack(() => project),

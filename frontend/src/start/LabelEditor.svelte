@@ -75,7 +75,7 @@
     onclose={() => (merging = undefined)}
   />
 {:else if merging}
-  {const asked = merging}
+  {const asked = $derived(merging)}
   <Picker
     label="Merge {asked.label.name} into"
     options={byName(project.summary.labels)

@@ -17,12 +17,19 @@
     { keys: ['Shift+L'], does: 'Add, rename or merge labels', run: () => (open = true) },
   ]);
 
-  // A merge changes the boxes that are loaded, whichever tab made it.
+  // A merge changes the boxes that are loaded, whichever tab made it. A label that is created
+  // while boxing must not move the queue.
   let known = untrack(() => ids);
   $effect(() => {
-    if (ids !== known) untrack(catchUp);
+    const now = new Set(ids.split(','));
+    const left = known.split(',').some((id) => id && !now.has(id));
+    if (ids !== known) untrack(() => (left || open ? catchUp() : reloadImage()));
     known = ids;
   });
+
+  function reloadImage() {
+    if (review.imageId !== undefined) void review.desk.load(review.imageId);
+  }
 
   function catchUp() {
     if (!project.summary.labels.some(({ id }) => id === review.label))

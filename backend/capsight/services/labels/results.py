@@ -68,9 +68,9 @@ def moot_pairs(
             rows[ExtractedLabel]
         ),
     }
-    covered = defaultdict(set)
+    covered: dict[MismatchKind, set[tuple[int, int]]] = defaultdict(set)
     for kind, query in answers.items():
-        covered[kind].update(map(tuple, session.execute(query)))
+        covered[kind].update((image_id, heir) for image_id, heir in session.execute(query))
     moot = set()
     listed = select(Mismatch.image_id, Mismatch.label_id, label[Mismatch], Mismatch.kind)
     worst_first = listed.where(rows[Mismatch]).order_by(Mismatch.severity.desc(), Mismatch.label_id)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from capsight.core.boxes import Flags
 from capsight.services.labels.names import name_key
 from capsight.services.starting.index import END, CaptionIndex, first_kinds, is_thing
 
@@ -60,14 +61,16 @@ def _object_likeness(index: CaptionIndex) -> np.ndarray:
     """
     tokens = index.tokens
 
-    def among(listed: str) -> np.ndarray:
+    def among(listed: str) -> Flags:
         flags = np.zeros(len(index.terms), dtype=bool)
         flags[[index.ids[word] for word in listed.split() if word in index.ids]] = True
-        return flags[tokens]
+        found: Flags = flags[tokens]
+        return found
 
     def share(flags: np.ndarray) -> np.ndarray:
         size = len(index.terms)
-        return np.bincount(tokens[flags], minlength=size) / (np.bincount(tokens, None, size) + 1)
+        uses = np.bincount(tokens, minlength=size)
+        return np.asarray(np.bincount(tokens[flags], minlength=size) / (uses + 1))
 
     placing, filler, counting = among(PLACING), among(FILLERS), among(COUNTING)
     things = np.array([is_thing(term) for term in index.terms])[tokens]
