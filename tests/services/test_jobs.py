@@ -17,7 +17,7 @@ def toys(home):
 
 @pytest.fixture
 def job(home, toys):
-    return jobs.start_training(home, "toys").id
+    return jobs.start_job(home, "toys").id
 
 
 def fall_silent(home):
@@ -29,12 +29,12 @@ def test_one_of_many_workers_gets_the_job(home, job):
     with ThreadPoolExecutor(6) as pool:
         claims = list(pool.map(lambda name: jobs.claim(home, name), "abcdef"))
     assert [held.job_id for held in claims if held] == [job]
-    assert jobs.start_training(home, "toys").id == job
+    assert jobs.start_job(home, "toys").id == job
 
 
 def test_a_job_can_be_claimed_by_its_id(home, job):
     seed_project(home, "other")
-    second = jobs.start_training(home, "other").id
+    second = jobs.start_job(home, "other").id
     assert jobs.claim(home, "a", second).project_name == "other"
     assert jobs.claim(home, "b", second) is None
 

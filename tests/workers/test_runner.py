@@ -23,7 +23,7 @@ def job(home, monkeypatch):
     """Gives the state of a job that has just been queued."""
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     seed_project(home)
-    number = jobs.start_training(home, "toys").id
+    number = jobs.start_job(home, "toys").id
     return lambda: jobs.get_job(home, "toys", number)
 
 
@@ -52,7 +52,7 @@ def test_a_job_is_cancelled_and_the_same_process_runs_the_next(home, job):
         assert (job().done, job().total) == (1, 2)
         jobs.cancel_job(home, "toys", job().id)
         eventually(lambda: job().state is JobState.CANCELLED)
-        second = jobs.start_training(home, "toys").id
+        second = jobs.start_job(home, "toys").id
         assert eventually(lambda: jobs.get_job(home, "toys", second).stage) == process
         (home.path / "release").touch()
         eventually(lambda: jobs.get_job(home, "toys", second).state is JobState.DONE)

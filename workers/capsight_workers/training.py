@@ -1,4 +1,4 @@
-"""The body of a training job, the same under any runner."""
+"""The body of a job, the same under any runner."""
 
 import logging
 import pkgutil
@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import Self
 
 from capsight.core.errors import CancelledError, CapsightError
-from capsight.core.words import JobState
+from capsight.core.words import JobKind, JobState
 from capsight.services import jobs
 from capsight.services.home import Home
 
 TRAINER = "capsight.services.training:train"
-"""By name, since importing it loads torch, which only a worker may do."""
+TUNER = "capsight.services.tuning:tune_settings"
+"""By name, since importing them loads torch, which only a worker may do."""
 BEAT_SECONDS = 0.5
 
 
@@ -21,8 +22,8 @@ def run_job(home: Home, held: jobs.Claim, trainer: str = TRAINER) -> None:
     state, error = JobState.DONE, None
     try:
         with _Pulse(home, held) as pulse:
-            train = pkgutil.resolve_name(trainer)
-            train(home, held.project_name, job_id=held.job_id, progress=pulse.report)
+            body = pkgutil.resolve_name(TUNER if held.kind is JobKind.TUNE else trainer)
+            body(home, held.project_name, job_id=held.job_id, progress=pulse.report)
     except CancelledError:
         state = JobState.CANCELLED
     except CapsightError as failure:

@@ -11,6 +11,7 @@ from capsight.api.dependencies import signed_in_user
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
 from capsight.api.routes import (
+    asking,
     entrance,
     grid,
     images,
@@ -48,6 +49,7 @@ def create_api() -> FastAPI:
     app.include_router(entrance.router)
     for routes in (
         projects,
+        asking,
         images,
         jobs,
         labels,

@@ -95,6 +95,8 @@ def print_round(made: "Round") -> None:
     else:
         score = f"mAP50 {made.map50:.1f} on {made.scores['test_images']:,} test images"
     out.print(f"Round {made.number}: {score}, in {minutes}:{seconds:02}.", style="bold")
+    if reason := report.get("held_back"):
+        out.print(f"{reason} To use it anyway, run `capsight rounds` with --use {made.number}.")
     out.print(
         f"It learned from {report['images']['train']:,} images with {report['silver_boxes']:,} "
         f"silver boxes, {report['scored_crops']:,} of them scored by classifiers."

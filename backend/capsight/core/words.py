@@ -30,6 +30,11 @@ class MismatchKind(StrEnum):
     """Detected, not in the captions."""
 
 
+class JobKind(StrEnum):
+    TRAIN = "train"
+    TUNE = "tune"
+
+
 class JobState(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"

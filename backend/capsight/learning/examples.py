@@ -37,7 +37,10 @@ class Example:
     known: Detections = field(default_factory=Detections.of)
     """People's boxes. Their weight is 1."""
     silver: Detections = field(default_factory=Detections.of)
+    """With weights. Before the teacher has chosen its own, those that decisions have spread to."""
     rejected: Detections = field(default_factory=Detections.of)
+    denied: Detections = field(default_factory=Detections.of)
+    """Detections that a rejection or a relabelling has spread to, with weights."""
     replaced: Detections = field(default_factory=Detections.of)
     """Boxes as they were before a person moved or relabelled them. They never become silver."""
     crowds: Floats = field(default_factory=lambda: as_boxes([]))
@@ -47,6 +50,8 @@ class Example:
     """Labels that the captions give or a person said are there, less those that a person denied."""
     captioned: bool = False
     gold: bool = False
+    changed: bool = False
+    """There is something to teach here that the round which is continued was not taught."""
 
     @property
     def reviewed(self) -> bool:
@@ -62,6 +67,7 @@ class Targets:
     weights: Tensor  # (B, M)
     rejected: Tensor  # (B, R, 4)
     rejected_labels: Tensor  # (B, R)
+    rejected_weights: Tensor  # (B, R)
     ignored: Tensor  # (B, I, 4): crowds, and objects that the view cuts off
     settled: Tensor  # (B, labels), bool
     given: Tensor  # (B, labels), bool
@@ -70,18 +76,19 @@ class Targets:
 
 def collate(batch: Sequence[tuple[Example, int]], labels: int, device: torch.device) -> Targets:
     """The targets of examples, each as its numbered view shows it."""
-    columns: list[list[Tensor]] = [[] for _ in range(6)]
+    columns: list[list[Tensor]] = [[] for _ in range(7)]
     settled = torch.zeros(len(batch), labels, dtype=torch.bool)
     given = torch.zeros_like(settled)
     for row, (example, number) in enumerate(batch):
         view = View.numbered(example.picture.digest, number)
         taught = Detections.join([example.known, example.silver])
         boxes, whole = view.place(taught.boxes)
-        rejected, shown = view.place(example.rejected.boxes)
+        wrong = Detections.join([example.rejected, example.denied])
+        rejected, shown = view.place(wrong.boxes)
         ignored = np.concatenate([view.place(example.crowds)[0], boxes[~whole]])
         arrays = (
             *(boxes[whole], taught.labels[whole], taught.scores[whole]),
-            *(rejected[shown], example.rejected.labels[shown], ignored),
+            *(rejected[shown], wrong.labels[shown], wrong.scores[shown], ignored),
         )
         for column, array in zip(columns, arrays, strict=True):
             column.append(torch.from_numpy(array))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from math import cos, pi
+from math import ceil, cos, pi
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from capsight.core.progress import Progress, silent
-from capsight.learning.checkpoints import Checkpoint
+from capsight.learning.checkpoints import Checkpoint, Losses
 from capsight.learning.examples import Example, Tokens, collate
 from capsight.learning.head import Head, best_cells
 from capsight.learning.losses.coarse import coarse_loss
@@ -25,6 +25,10 @@ from capsight.learning.storage import cache_key
 CHECKPOINT_SECONDS = 5
 CANDIDATES = 12
 """Refined boxes of each image in a step."""
+
+_CURVE_POINTS = 60
+_METHOD = 2
+"""Raised with any change to a step, so that no older checkpoint is resumed."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ def fit(
     checkpoints: Path,
     progress: Progress = silent,
     stage: str = "Training",
-) -> dict[str, float]:
-    """Train `head` in place. Returns each loss term's running mean at the end.
+) -> Losses:
+    """Train `head` in place.
 
     Every step has its own seed, so a run that resumes from the folder `checkpoints` ends exactly
     as an unbroken one. The folder must belong to these `tokens` alone.
@@ -61,9 +65,10 @@ def fit(
         ],
         fused=True,
     )
-    key = cache_key(version("capsight"), head.state_dict(), examples, schedule)
+    key = cache_key(version("capsight"), _METHOD, head.state_dict(), examples, schedule)
     checkpoint = Checkpoint(checkpoints / f"{key}.safetensors", head, optimizer)
     first, losses = checkpoint.restore()
+    every = ceil(schedule.steps / _CURVE_POINTS)
     saved = time.monotonic()
     head.train()
     for step in range(first, schedule.steps):
@@ -81,8 +86,9 @@ def fit(
         for group in optimizer.param_groups:  # a short warm-up, then half a cosine
             group["lr"] = schedule.rate * min(1, 0.05 + 20 * done) * (1 + cos(pi * done)) / 2
         optimizer.step()
-        for name, term in terms.items():
-            losses[name] = 0.95 * losses.get(name, term.item()) + 0.05 * term.item()
+        losses.add({name: term.item() for name, term in terms.items()})
+        if (schedule.steps - 1 - step) % every == 0:
+            losses.mark(step + 1)
         if step + 1 == schedule.steps or time.monotonic() > saved + CHECKPOINT_SECONDS:
             checkpoint.save(step + 1, losses)
             saved = time.monotonic()

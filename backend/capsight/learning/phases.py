@@ -6,12 +6,14 @@ round's detector is the teacher.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from capsight.core.detections import Detections
 from capsight.core.progress import Progress
 from capsight.evaluation.average_precision import Truth
+from capsight.evaluation.comparison import Trial, trial
 from capsight.learning.calibration import calibrate
 from capsight.learning.detection import detect
 from capsight.learning.detector import Detector, new_head
@@ -22,7 +24,9 @@ from capsight.learning.head import Head
 from capsight.learning.plan import Phase, crop_budget, schedule
 from capsight.learning.quality import Weighted, weigh
 from capsight.learning.settings import Settings
-from capsight.learning.silver import choose_silver
+from capsight.learning.silver import choose_silver, with_spread
+
+LEAST_VALIDATION_BOXES = 20
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Lesson:
 
 
 @dataclass(frozen=True)
+class Inheritance:
+    """What an update starts from, so that it need not look at every image twice."""
+
+    detector: Detector
+    found: Sequence[Detections]
+    """Its detections on each example, with confidences."""
+    silver: Sequence[Detections | None]
+    """Each example's silver boxes so far; none if the scorers have yet to see it."""
+
+
+@dataclass(frozen=True)
 class Learned:
     detector: Detector
     silver: list[Detections]
@@ -44,7 +59,11 @@ class Learned:
 
 
 def learn(
-    lesson: Lesson, parent: Detector | None, features: FeatureCache, cache: Path, progress: Progress
+    lesson: Lesson,
+    parent: Inheritance | None,
+    features: FeatureCache,
+    cache: Path,
+    progress: Progress,
 ) -> Learned:
     settings, report = lesson.settings, dict[str, object]()
 
@@ -55,22 +74,26 @@ def learn(
         plan = schedule(phase, examples, settings)
         checkpoints = cache / "checkpoints" / features.key
         losses = fit(head, examples, features, plan, checkpoints, progress, phase.value)
-        report[phase.name.lower()] = {"steps": plan.steps, "losses": losses}
+        curve = {"steps": losses.steps, "terms": losses.terms}
+        report[phase.name.lower()] = {"steps": plan.steps, "losses": losses.now, "curve": curve}
         found = detect(head, [picture for picture, _ in lesson.validation], features)
-        curve = calibrate([truth for _, truth in lesson.validation], found)
-        return Detector(features.projection, head, curve)
+        calibration = calibrate([truth for _, truth in lesson.validation], found)
+        return Detector(features.projection, head, calibration)
 
-    detector = parent or teach(fresh(), lesson.examples, Phase.TEACHER)
     budget = crop_budget(settings, features.device, update=parent is not None)
-    weighted = _silver(lesson, detector, features, budget, cache, progress)
-    boxes = Detections.join(weighted.silver)
+    teacher = parent or _as_teacher(
+        teach(fresh(), lesson.examples, Phase.TEACHER), lesson, features, progress
+    )
+    weighted = _silver(lesson, teacher, budget, cache, progress)
+    boxes, detector = Detections.join(weighted.silver), teacher.detector
     if parent or len(boxes):
         pairs = zip(lesson.examples, weighted.silver, strict=True)
         examples = [replace(example, silver=silver) for example, silver in pairs]
         if settings.start == "fresh":
             detector = teach(fresh(), examples, Phase.FRESH_STUDENT)
         else:
-            detector = teach(detector.head, examples, Phase.UPDATE if parent else Phase.STUDENT)
+            head = deepcopy(detector.head)
+            detector = teach(head, examples, Phase.UPDATE if parent else Phase.STUDENT)
     report |= {
         "silver_boxes": len(boxes),
         "mean_weight": float(boxes.scores.mean()) if len(boxes) else None,
@@ -80,22 +103,33 @@ def learn(
     return Learned(detector, weighted.silver, report)
 
 
+def validate(detector: Detector, lesson: Lesson, features: FeatureCache) -> Trial | None:
+    """Its score on the validation share, unless that has too few boxes."""
+    found = detect(detector.head, [picture for picture, _ in lesson.validation], features)
+    return trial([truth for _, truth in lesson.validation], found, LEAST_VALIDATION_BOXES)
+
+
+def _as_teacher(
+    detector: Detector, lesson: Lesson, features: FeatureCache, progress: Progress
+) -> Inheritance:
+    examples = lesson.examples
+    found = [Detections.of()] * len(examples)
+    if lesson.settings.silver:
+        unsettled = [n for n, e in enumerate(examples) if len(e.settled) < len(lesson.names)]
+        pictures = [examples[n].picture for n in unsettled]
+        raw = detect(detector.head, pictures, features, progress, "Finding silver boxes")
+        for n, boxes in zip(unsettled, raw, strict=True):
+            found[n] = detector.calibration(boxes)
+    return Inheritance(detector, found, [None] * len(examples))
+
+
 def _silver(
-    lesson: Lesson,
-    teacher: Detector,
-    features: FeatureCache,
-    budget: int | None,
-    cache: Path,
-    progress: Progress,
+    lesson: Lesson, teacher: Inheritance, budget: int | None, cache: Path, progress: Progress
 ) -> Weighted:
     examples, settings = lesson.examples, lesson.settings
-    found = [Detections.of()] * len(examples)
     if not settings.silver:
-        return Weighted(found, 0)
-    unsettled = [n for n, e in enumerate(examples) if len(e.settled) < len(lesson.names)]
-    pictures = [examples[n].picture for n in unsettled]
-    raw = detect(teacher.head, pictures, features, progress, "Finding silver boxes")
-    for n, boxes in zip(unsettled, raw, strict=True):
-        found[n] = teacher.calibration(boxes)
-    silver = choose_silver(examples, found, settings.silver_threshold)
-    return weigh(examples, silver, lesson.names, settings, budget, cache, progress)
+        return Weighted([example.silver for example in examples], 0)
+    chosen = choose_silver(examples, teacher.found, settings.silver_threshold)
+    own = weigh(examples, chosen, teacher.silver, lesson.names, settings, budget, cache, progress)
+    pairs = zip(own.silver, examples, strict=True)
+    return replace(own, silver=[with_spread(boxes, example.silver) for boxes, example in pairs])

@@ -19,6 +19,8 @@ _MIRRORED_IMAGES = 200
 _GOLD_VIEWS = 8000
 """Large gold sets have variety enough, and share this many views."""
 _UPDATE_SHARE = 0.25
+_MOST_REPEATS = 15
+"""About how often an update draws a changed image, at most."""
 
 
 class Phase(Enum):
@@ -49,17 +51,14 @@ def schedule(phase: Phase, examples: Sequence[Example], settings: Settings) -> S
     reviewed = sum(example.reviewed for example in examples)
     teacher = min(400 + 2 * reviewed, 4000)
     student = min(200 + reviewed + 0.3 * (len(examples) - reviewed), 8000)
-    steps, rate = {
-        Phase.TEACHER: (teacher, 4e-3),
-        Phase.STUDENT: (student, 3e-3),
-        Phase.FRESH_STUDENT: (teacher + student, 4e-3),
-        Phase.UPDATE: (max(_UPDATE_SHARE * student, 150), 1e-3),
-    }[phase]
     mirrored = 1 if settings.alpha2 else 0
-    if phase is Phase.TEACHER:
-        mix = Mix(reviewed=8, unboxed=4 if settings.alpha1 else 0, mirrored=mirrored)
-    else:
-        mix = Mix(reviewed=5, unboxed=8, mirrored=mirrored)
+    both = Mix(reviewed=5, unboxed=8, mirrored=mirrored)
+    steps, rate, mix = {
+        Phase.TEACHER: (teacher, 4e-3, Mix(8, 4 if settings.alpha1 else 0, mirrored)),
+        Phase.STUDENT: (student, 3e-3, both),
+        Phase.FRESH_STUDENT: (teacher + student, 4e-3, both),
+        Phase.UPDATE: _update(examples, mirrored),
+    }[phase]
     return Schedule(
         steps=ceil(steps * settings.effort),
         mix=mix,
@@ -69,6 +68,24 @@ def schedule(phase: Phase, examples: Sequence[Example], settings: Settings) -> S
         seed=settings.seed,
         rate=rate,
     )
+
+
+def _update(examples: Sequence[Example], mirrored: int) -> tuple[float, float, Mix]:
+    """Steps, rate and mix. They grow with what has changed, and the rest is replayed.
+
+    People's boxes fill most of a batch: silver boxes hold the detector to its earlier mistakes.
+    """
+    new = [example for example in examples if example.changed and example.reviewed]
+    others = sum(example.changed for example in examples) - len(new)
+    boxes = sum(max(len(example.known), 1) for example in new)
+    steps = min(120 + 1.2 * boxes, 1500) + min(0.1 * others, 300)
+
+    def places(images: int, most: int) -> int:
+        return min(ceil(images * _MOST_REPEATS / steps), most)
+
+    newly_reviewed, newly_unboxed = places(len(new), 5), places(others, 1)
+    mix = Mix(11 - newly_reviewed, 1, mirrored, newly_reviewed, newly_unboxed)
+    return steps, 2e-3 if boxes > 50 else 1e-3, mix
 
 
 def crop_budget(settings: Settings, device: torch.device, *, update: bool) -> int | None:

@@ -16,6 +16,7 @@ from capsight.learning.scorers.crops import Crop
 from capsight.learning.scorers.imagenet import imagenet_scores
 from capsight.learning.scorers.siglip import siglip_scores
 from capsight.learning.settings import Settings
+from capsight.learning.silver import same_objects
 
 _RANDOM_SHARE = 0.2
 """Of the budget. It shows what scorers say of ordinary boxes, for those that go unscored."""
@@ -32,20 +33,26 @@ class Weighted:
 def weigh(
     examples: Sequence[Example],
     silver: Sequence[Detections],
+    earlier: Sequence[Detections | None],
     names: Sequence[str],
     settings: Settings,
     budget: int | None,
     cache: Path,
     progress: Progress = silent,
 ) -> Weighted:
-    """`silver` has the teacher's confidences. At most `budget` crops go to the costly scorers."""
+    """`silver` has the teacher's confidences. At most `budget` crops go to the costly scorers.
+
+    They see only the images without `earlier` silver boxes. On the others, an object keeps the
+    weight that it had.
+    """
     if settings.weights == "off":
         return Weighted([boxes.rescored(1.0) for boxes in silver], 0)
-    boxes = Detections.join(silver)
-    owners = [e for e, held in zip(examples, silver, strict=True) for _ in range(len(held))]
+    boxes, counts = Detections.join(silver), [len(held) for held in silver]
+    owners = [examples[n] for n in np.arange(len(examples)).repeat(counts)]
+    known = np.concatenate([*map(_kept_weights, silver, earlier), []]).astype(np.float32)
+    new = np.flatnonzero(np.repeat([before is None for before in earlier], counts))
     costly = set(settings.scorers) - {"detector"}
-    scored = most_useful(boxes, budget if costly else 0, settings.seed)
-    weights = boxes.scores
+    scored = new[most_useful(boxes[new], budget if costly else 0, settings.seed)]
     if len(scored):
         crops = [
             Crop(owners[n].picture, tuple(boxes.boxes[n].tolist()), int(boxes.labels[n]))
@@ -56,11 +63,20 @@ def weigh(
             votes.append(siglip_scores(crops, names, settings.siglip_model, cache, progress))
         if "imagenet" in costly:
             votes.append(imagenet_scores(crops, examples, settings.imagenet_model, cache, progress))
+        known[scored] = combine(np.stack(votes), settings.weights == "max", boxes.scores[scored])
+    weights = boxes.scores
+    if len(rows := np.flatnonzero(np.isfinite(known))):
         given = np.array([label in e.given for e, label in zip(owners, boxes.labels, strict=True)])
-        combined = combine(np.stack(votes), settings.weights == "max", boxes.scores[scored])
-        weights = extend(boxes, given, scored, combined)
-    parts = np.split(weights.clip(_LEAST_WEIGHT, 1), np.cumsum([len(held) for held in silver]))
+        weights = extend(boxes, given, rows, known[rows])
+    parts = np.split(weights.clip(_LEAST_WEIGHT, 1), np.cumsum(counts))
     return Weighted([held.rescored(p) for held, p in zip(silver, parts, strict=False)], len(scored))
+
+
+def _kept_weights(silver: Detections, earlier: Detections | None) -> Floats:
+    """NaN for an object that had none."""
+    earlier = earlier or Detections.of()
+    weights = (same_objects(silver, earlier) * earlier.scores).max(axis=1, initial=0)
+    return np.where(weights > 0, weights, np.nan)
 
 
 def most_useful(boxes: Detections, budget: int | None, seed: int) -> Ints:

@@ -20,6 +20,9 @@ class Mix:
     unboxed: int
     mirrored: int
     """Captioned images that come with their mirror, for the robustness term."""
+    newly_reviewed: int = 0
+    newly_unboxed: int = 0
+    """Besides the others, these two are drawn among the changed images alone."""
 
 
 class Pool:
@@ -43,19 +46,22 @@ class Pool:
 
 class Sampler:
     def __init__(self, examples: Sequence[Example], mix: Mix) -> None:
-        self._mix = mix
         captioned = [e for e in examples if e.given and e.views > MIRROR]
-        # Blank images, with no silver box and no label from their captions, are dropped.
-        unboxed = [e for e in examples if not e.reviewed and (len(e.silver) or e.given)]
-        self._reviewed = Pool([e for e in examples if e.reviewed])
-        self._unboxed = Pool(unboxed)
-        self._mirrored = Pool(captioned)
+        reviewed = [e for e in examples if e.reviewed]
+        # Blank images, with nothing from the teacher, captions or decisions, are dropped.
+        unboxed = [e for e in examples if not e.reviewed and (e.silver or e.given or e.denied)]
+        self._mirrored, self._pairs = Pool(captioned), mix.mirrored
+        self._others = [
+            (Pool(reviewed), mix.reviewed),
+            (Pool(unboxed), mix.unboxed),
+            (Pool([e for e in reviewed if e.changed]), mix.newly_reviewed),
+            (Pool([e for e in unboxed if e.changed]), mix.newly_unboxed),
+        ]
 
     def draw(self, random: np.random.Generator) -> tuple[Drawn, Drawn]:
         """A batch, and the mirror images of its first examples."""
-        paired = self._mirrored.draw(self._mix.mirrored, random)
-        others = self._reviewed.draw(self._mix.reviewed, random)
-        others += self._unboxed.draw(self._mix.unboxed, random)
+        paired = self._mirrored.draw(self._pairs, random)
+        others = [example for pool, count in self._others for example in pool.draw(count, random)]
         batch = [(example, PLAIN) for example in paired]
         batch += [(example, int(random.integers(example.views))) for example in others]
         return batch, [(example, MIRROR) for example in paired]

@@ -37,6 +37,7 @@ class Settings(BaseModel):
 
     silver: bool = True
     silver_threshold: float = Field(default=0.5, ge=0.05, le=1)
+    propagate: bool = True
     start: Literal["warm", "fresh"] = "warm"
     weights: Literal["max", "mean", "off"] = "max"
     scorers: Annotated[tuple[Scorer, ...], BeforeValidator(_listed), Field(min_length=1)] = (

@@ -39,9 +39,25 @@ def _of_image(example: Example, found: Detections, threshold: float) -> Detectio
     return chosen[np.triu(iou(chosen.boxes, chosen.boxes), 1).max(axis=0, initial=0) < _ONE_LABEL]
 
 
+def with_spread(chosen: Detections, spread: Detections) -> Detections:
+    """Weighted silver boxes and those that decisions reached. One in both has its higher weight."""
+    if not len(spread):
+        return chosen
+    same = same_objects(chosen, spread)
+    weights = np.maximum(spread.scores, (same * chosen.scores[:, None]).max(axis=0, initial=0))
+    rivals = same | (iou(chosen.boxes, spread.boxes) >= _ONE_LABEL)
+    return Detections.join([spread.rescored(weights), chosen[~rivals.any(axis=1)]])
+
+
+def same_objects(first: Detections, second: Detections) -> Flags:
+    """(first, second)"""
+    alike: Flags = first.labels[:, None] == second.labels
+    return alike & (iou(first.boxes, second.boxes) >= SAME_OBJECT)
+
+
 def _answered(example: Example, found: Detections) -> Flags:
     """Whether people have decided on each detection's object, or on its label in this image."""
-    decided = Detections.join([example.known, example.rejected, example.replaced])
+    decided = Detections.join([example.known, example.rejected, example.replaced, example.denied])
     overlaps = iou(found.boxes, decided.boxes)
     least = np.where(found.labels[:, None] == decided.labels, SAME_OBJECT, _ONE_LABEL)
     answered: Flags = (overlaps >= least).any(axis=1) | np.isin(found.labels, list(example.settled))

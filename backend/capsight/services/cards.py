@@ -22,13 +22,19 @@ def cards(
 
     The boxes are those of `labels`, else of the open mismatches' labels, else of every label.
     """
+    findings = findings_by_id(session, project, round_, image_ids)
+    return [card_of(findings[one], labels) for one in image_ids if one in findings]
+
+
+def findings_by_id(
+    session: Session, project: Project, round_: Round | None, image_ids: Collection[int]
+) -> dict[int, Findings]:
     listed = select(Image).where(Image.project_id == project.id, Image.id.in_(image_ids))
-    by_id = {image.id: image for image in session.scalars(listed)}
-    images = [by_id[image_id] for image_id in image_ids if image_id in by_id]
-    return [_card(each, labels) for each in load_findings(session, project, round_, images)]
+    images = session.scalars(listed).all()
+    return {one.image.id: one for one in load_findings(session, project, round_, images)}
 
 
-def _card(findings: Findings, wanted: Collection[int] | None) -> ImageCard:
+def card_of(findings: Findings, wanted: Collection[int] | None) -> ImageCard:
     unsettled = [mismatch for mismatch in findings.mismatches if not mismatch.settled]
     labels = {mismatch.label_id for mismatch in unsettled} if wanted is None else set(wanted)
     relevant = [found for found in findings.detections if not labels or found.label_id in labels]

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import NotFoundError
-from capsight.core.words import JobState
+from capsight.core.words import JobKind, JobState
 from capsight.db.database import BUSY_SECONDS
 from capsight.db.tables import Job, Project, Round
 from capsight.db.tables.base import now
@@ -15,7 +15,6 @@ from capsight.services.home import Home
 from capsight.services.projects import find_project
 from capsight.services.views import JobView
 
-TRAIN = "train"
 MOST_ATTEMPTS = 3
 SILENCE = timedelta(seconds=1.5 * BUSY_SECONDS)
 """A worker counts as dead after this long. A locked database can delay a live one's heartbeat."""
@@ -29,6 +28,7 @@ class Claim:
     project_name: str
     worker: str
     attempt: int
+    kind: JobKind = JobKind.TRAIN
 
     def holds(self) -> ColumnElement[bool]:
         return (
@@ -36,14 +36,14 @@ class Claim:
         )
 
 
-def start_training(home: Home, project_name: str) -> JobView:
-    """Queue an update, or return the one that is queued or running."""
+def start_job(home: Home, project_name: str, kind: JobKind = JobKind.TRAIN) -> JobView:
+    """Queue a job, or return the one of its kind that is queued or running."""
     with home.db.write() as session:
         project = find_project(session, project_name)
         active = Job.state.in_([JobState.QUEUED, JobState.RUNNING])
-        job = session.scalar(select(Job).filter_by(project_id=project.id, kind=TRAIN).where(active))
+        job = session.scalar(select(Job).filter_by(project_id=project.id, kind=kind).where(active))
         if job is None:
-            job = Job(project_id=project.id, kind=TRAIN)
+            job = Job(project_id=project.id, kind=kind)
             session.add(job)
             session.flush()
         return JobView.model_validate(job)
@@ -90,7 +90,8 @@ def claim(home: Home, worker: str, job_id: int | None = None) -> Claim | None:
             return None
         job.state, job.worker, job.heartbeat_at = JobState.RUNNING, worker, now()
         job.attempts += 1
-        return Claim(job.id, session.get_one(Project, job.project_id).name, worker, job.attempts)
+        name = session.get_one(Project, job.project_id).name
+        return Claim(job.id, name, worker, job.attempts, JobKind(job.kind))
 
 
 def heartbeat(home: Home, held: Claim, stage: str, done: int, total: int) -> bool:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Box
-from capsight.core.words import JobState, MismatchKind
+from capsight.core.words import JobKind, JobState, MismatchKind
 
 
 class View(BaseModel):
@@ -16,6 +16,7 @@ class View(BaseModel):
 
 class JobView(View):
     id: int
+    kind: JobKind
     state: JobState
     stage: str
     """What it is doing now; empty until it first reports."""

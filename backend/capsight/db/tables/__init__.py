@@ -15,6 +15,7 @@ from capsight.db.tables.data import (
 from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.second_look import Dismissal
+from capsight.db.tables.steering import Tuning, Veto
 from capsight.db.tables.team import Decision, Job, Token, User
 from capsight.db.tables.words import WordDecision
 
@@ -43,6 +44,8 @@ __all__ = [
     "RowName",
     "Token",
     "TreeNode",
+    "Tuning",
     "User",
+    "Veto",
     "WordDecision",
 ]

@@ -22,8 +22,9 @@ def trust(
     """
     shared = intersection(boxes[:, :, None], targets.ignored[:, None]).amax(dim=2)
     ignored = (shared > 0.5 * area(boxes)) & (overlap < SAME_OBJECT)
-    rejected = iou(boxes[:, :, None], targets.rejected[:, None]).amax(dim=2) >= SAME_OBJECT
-    elsewhere = torch.maximum(_settled(head, tokens, boxes, targets), rejected.float())
+    on_rejected = iou(boxes[:, :, None], targets.rejected[:, None]) >= SAME_OBJECT
+    rejected = (on_rejected * targets.rejected_weights[:, None]).amax(dim=2)
+    elsewhere = torch.maximum(_settled(head, tokens, boxes, targets), rejected)
     return torch.where(overlap >= _LOOSE_BOX, weight, elsewhere) * ~ignored
 
 

@@ -89,7 +89,7 @@ def _class_term(head: Head, tokens: Tensor, found: Candidates, targets: Targets)
 
     denied = head.classify(tokens, targets.rejected).gather(2, targets.rejected_labels[..., None])
     denial = -torch.log1p(-denied[..., 0].exp().clamp(max=0.999))
-    rejected = (denial * (area(targets.rejected) > 0)).sum() / count
+    rejected = (denial * targets.rejected_weights).sum() / count
 
     overlap, target = _nearest(found.boxes, targets)
     weight = targets.weights.gather(1, target)

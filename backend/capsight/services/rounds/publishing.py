@@ -10,7 +10,7 @@ from capsight.services.home import Home
 from capsight.services.rounds.results import Rows
 
 
-def publish(home: Home, round_: Round, rows: Rows, kept_settings: Mapping[str, object]) -> None:
+def publish(home: Home, round_: Round, rows: Rows, changed_settings: Mapping[str, object]) -> None:
     """Gives `round_` its number. Results on images that were removed meanwhile are left out."""
     with home.db.write() as session:
         project = session.get_one(Project, round_.project_id)
@@ -18,8 +18,10 @@ def publish(home: Home, round_: Round, rows: Rows, kept_settings: Mapping[str, o
         if set(round_.label_ids) - set(labels):
             raise ConflictError("A label was removed during training. Train again.")
         last = session.scalar(select(func.max(Round.number)).filter_by(project_id=project.id))
-        project.current_round = round_.number = (last or 0) + 1
-        project.settings = dict(kept_settings)
+        round_.number = (last or 0) + 1
+        if not round_.report.get("held_back"):
+            project.current_round = round_.number
+            project.settings = {**project.settings, **changed_settings}
         session.add(round_)
         session.flush()
         images = set(session.scalars(select(Image.id).filter_by(project_id=project.id)))

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from capsight.analytics.mismatches import disagreements
-from capsight.core.annotations import SAME_OBJECT
-from capsight.core.boxes import iou
 from capsight.core.detections import Detections
 from capsight.core.settling import is_settled
 from capsight.core.words import CONFIDENT, Share
 from capsight.db.tables import Base, Detection, ExtractedLabel, Mismatch, RoundImage
+from capsight.learning.silver import same_objects
 from capsight.services.rounds.captions import Reading
 from capsight.services.rounds.snapshot import Item, Snapshot
 
@@ -72,10 +71,7 @@ def _shown(found: Detections, extracted: Sequence[int]) -> Detections:
 def _weights(found: Detections, silver: Detections) -> list[float | None]:
     """Each silver box's weight goes to the best detection of its object."""
     weights: list[float | None] = [None] * len(found)
-    same = iou(silver.boxes, found.boxes) >= SAME_OBJECT
-    for row, weight in zip(
-        same & (silver.labels[:, None] == found.labels), silver.scores, strict=True
-    ):
+    for row, weight in zip(same_objects(silver, found), silver.scores, strict=True):
         if row.any():
             weights[int(row.argmax())] = float(weight)
     return weights

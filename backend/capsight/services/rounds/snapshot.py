@@ -58,6 +58,9 @@ class Snapshot:
     def _positions(self) -> dict[int, int]:
         return {label_id: position for position, label_id in enumerate(self.label_ids)}
 
+    def position(self, label_id: int) -> int:
+        return self._positions[label_id]
+
     def positions(self, label_ids: Iterable[int]) -> frozenset[int]:
         return frozenset(self._positions[label] for label in label_ids if label in self._positions)
 

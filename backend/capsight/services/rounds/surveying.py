@@ -44,19 +44,26 @@ def survey(
 def survey_unsurveyed(home: Home, progress: Progress) -> bool:
     """A chore: survey a current round that has no views. Returns whether there was one."""
     with home.db.read() as session:
-        for project in session.scalars(select(Project)):
-            round_ = current_round(session, project)
-            if round_ and not (home.path / round_.folder / VECTORS).exists():
-                break
-        else:
-            return False
-        rows: Rows = defaultdict(list)
+        projects = session.scalars(select(Project))
+        rounds = {project.name: current_round(session, project) for project in projects}
+    for name, round_ in rounds.items():
+        if round_ and not is_surveyed(home, round_):
+            survey_stored(home, checked(take_snapshot(home, name))[0], round_, progress)
+            return True
+    return False
+
+
+def is_surveyed(home: Home, round_: Round) -> bool:
+    return (home.path / round_.folder / VECTORS).exists()
+
+
+def survey_stored(home: Home, snapshot: Snapshot, round_: Round, progress: Progress) -> None:
+    rows: Rows = defaultdict(list)
+    with home.db.read() as session:
         for table in (RoundImage, Detection, ExtractedLabel, Mismatch):
             listed = select(table.__table__).filter_by(round_id=round_.id)
             rows[table] = [dict(row) for row in session.execute(listed).mappings()]
-    snapshot, _ = checked(take_snapshot(home, project.name))
     survey(home, snapshot, round_, rows, load_detector(home, round_, round_.label_ids), progress)
-    return True
 
 
 def _vectors(
@@ -110,7 +117,6 @@ def _label_vectors(
     """The classifier's weights and, where the text model is in use anyway, the names' vectors."""
     parts = [detector.head.classifier.weight.detach().cpu().numpy()[:-1]]
     if captioned:
-        names = dict(zip(snapshot.label_ids, snapshot.names, strict=True))
-        spelled = Names([names[label] for label in round_.label_ids]).spelled
+        spelled = Names([snapshot.every_name[label] for label in round_.label_ids]).spelled
         parts.append(word_vectors(spelled, round_.settings["text_model"], home.cache).numpy())
     return unit(np.concatenate([unit(part - part.mean(axis=0)) for part in parts], axis=1))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from capsight.core.boxes import Floats, Ints, as_boxes
+from capsight.core.boxes import Box, Floats, Ints, as_boxes
 from capsight.core.detections import Detections
 from capsight.core.errors import NotReadyError
 from capsight.core.files import write_atomically
@@ -42,6 +42,11 @@ class RoundVectors:
     def found_in(self, image_id: int) -> slice:
         """The rows of one image's detections, most confident first."""
         return slice(*self.found_image_ids.searchsorted([image_id, image_id + 1]).tolist())
+
+    def box(self, row: int) -> Box:
+        """A detection's box, to the hundredth of a pixel as it is stored."""
+        x0, y0, x1, y1 = (round(corner, 2) for corner in self.found.boxes[row].tolist())
+        return (x0, y0, x1, y1)
 
     def describe(self, home: Home, image: Image, boxes: ArrayLike) -> Floats | None:
         """Vectors like `looks` for any boxes, in pixels. None without the image's features."""

@@ -62,6 +62,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", "project_id", name=op.f("pk_tree_nodes")),
     )
     op.create_table(
+        "tunings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_tunings_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tunings")),
+    )
+    op.create_index(op.f("ix_tunings_project_id"), "tunings", ["project_id"], unique=False)
+    op.create_table(
         "word_decisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -187,3 +199,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("image_id", "project_id", name=op.f("pk_pins")),
     )
     op.create_index(op.f("ix_pins_image_id"), "pins", ["image_id"], unique=False)
+    op.create_table(
+        "vetoes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("decision_id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=True),
+        sa.Column("box", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_vetoes_author_id")),
+        sa.ForeignKeyConstraint(
+            ["decision_id"],
+            ["decisions.id"],
+            name=op.f("fk_vetoes_decision_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["image_id"], ["images.id"], name=op.f("fk_vetoes_image_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_vetoes")),
+    )
+    op.create_index(op.f("ix_vetoes_decision_id"), "vetoes", ["decision_id"], unique=False)

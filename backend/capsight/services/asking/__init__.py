@@ -1,0 +1,1 @@
+"""What to ask reviewers, and how far their answers spread."""

@@ -1,0 +1,155 @@
+"""Whether a round can continue the current one, and what it takes over from it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+from sqlalchemy import select, union
+from sqlalchemy.orm import Session
+
+from capsight.core.detections import Detections
+from capsight.core.progress import Progress
+from capsight.core.words import Share, Split
+from capsight.db.tables import (
+    AnnotationFile,
+    CheckedImage,
+    Decision,
+    Detection,
+    ExtractedLabel,
+    Round,
+    RoundImage,
+)
+from capsight.learning.detector import Detector
+from capsight.learning.settings import Settings
+from capsight.services.home import Home
+from capsight.services.rounds.lessons import in_share, picture_of
+from capsight.services.rounds.models import load_detector, load_fitted
+from capsight.services.rounds.scores import LEAST_BOXES
+from capsight.services.rounds.shares import assign_shares, seen_before
+from capsight.services.rounds.snapshot import Item, Snapshot
+
+_WEIGHING = ("silver", "weights", "scorers", "siglip_model", "imagenet_model")
+
+
+@dataclass(frozen=True)
+class Footing:
+    shares: list[Share]
+    parent: Round | None = None
+    fitted: Sequence[bytes] = ()
+    """The fingerprints of all that the parent was ever trained on."""
+    restart: str | None = None
+    """Why the current round cannot be continued."""
+
+
+@dataclass(frozen=True)
+class Legacy:
+    """The parent's results, with the snapshot's label positions and boxes as fractions."""
+
+    detector: Detector
+    found: Mapping[Item, Detections]
+    silver: Mapping[Item, Detections]
+    """For the images whose silver boxes were weighed as they would be now."""
+    extracted: Mapping[int, frozenset[int]]
+    """By image id, for the images that it had."""
+    touched: frozenset[int]
+    """The ids of the images that were decided on or boxed after it began."""
+
+
+def footing(home: Home, snapshot: Snapshot, settings: Settings, *, from_scratch: bool) -> Footing:
+    current = snapshot.current
+    if current is None or from_scratch:
+        return Footing(assign_shares(snapshot.items))
+    if not same_features(current, settings):
+        return Footing(assign_shares(snapshot.items), restart="the backbone or its pixels changed")
+    fitted = load_fitted(home, current)
+    test = [item for item in snapshot.items if item.image.split == Split.TEST]
+    if seen_before(test, fitted).any():
+        reason = "the current round was trained on images that are now in the test split"
+        return Footing(assign_shares(snapshot.items), restart=reason)
+    shares = assign_shares(snapshot.items, fitted)
+    # What the current round has seen cannot be held out, and it has seen every unboxed image.
+    if not _has_score(snapshot, shares) and _has_score(
+        snapshot, anew := assign_shares(snapshot.items)
+    ):
+        return Footing(
+            anew, restart="there are now enough gold images to hold some out for a score"
+        )
+    return Footing(shares, current, fitted)
+
+
+def same_features(round_: Round, settings: Settings) -> bool:
+    return all(round_.settings[name] == getattr(settings, name) for name in ("backbone", "pixels"))
+
+
+def legacy(
+    home: Home,
+    snapshot: Snapshot,
+    parent: Round,
+    items: Sequence[Item],
+    settings: Settings,
+    progress: Progress,
+) -> Legacy:
+    """For `items`. Only those that the parent has no results for are run through its detector."""
+    detector = load_detector(home, parent, snapshot.forebears(parent))
+    with home.db.read() as session:
+        had = select(RoundImage.image_id).filter_by(round_id=parent.id)
+        known = set(session.scalars(had.where(RoundImage.share != Share.EXCLUDED)))
+        stored = _stored_detections(session, parent)
+        extracted: dict[int, list[int]] = {image_id: [] for image_id in known}
+        listed = select(ExtractedLabel.image_id, ExtractedLabel.label_id)
+        for image_id, label_id in session.execute(listed.filter_by(round_id=parent.id)):
+            extracted[image_id].append(label_id)
+        touched = _touched(session, snapshot, parent)
+
+    found, silver = {}, {}
+    then = Settings.checked(parent.settings)
+    weighed_alike = all(getattr(then, name) == getattr(settings, name) for name in _WEIGHING)
+    for item in items:
+        if item.image.id in known:
+            found[item], weighed = _restored(snapshot, item, stored[item.image.id])
+            silver |= {item: weighed} if weighed_alike else {}
+    new = [item for item in items if item not in found]
+    pictures = [picture_of(item) for item in new]
+    found |= zip(new, detector.detect(pictures, home.cache, progress), strict=True)
+    given = {i: snapshot.positions(snapshot.succession.todays(ids)) for i, ids in extracted.items()}
+    return Legacy(detector, found, silver, given, touched)
+
+
+def _has_score(snapshot: Snapshot, shares: Sequence[Share]) -> bool:
+    return sum(len(i.said.boxes) for i in in_share(snapshot, shares, Share.TEST)) >= LEAST_BOXES
+
+
+def _stored_detections(session: Session, round_: Round) -> dict[int, list[Sequence[float]]]:
+    """By image id, best first: the corners, the label's id, the confidence and any weight."""
+    corners = (Detection.x0, Detection.y0, Detection.x1, Detection.y1)
+    facts = (Detection.label_id, Detection.confidence, Detection.weight)
+    listed = select(Detection.image_id, *corners, *facts).filter_by(round_id=round_.id)
+    stored: dict[int, list[Sequence[float]]] = defaultdict(list)
+    for image_id, *row in session.execute(listed.order_by(Detection.confidence.desc())):
+        stored[image_id].append(row)
+    return stored
+
+
+def _restored(
+    snapshot: Snapshot, item: Item, rows: Sequence[Sequence[float]]
+) -> tuple[Detections, Detections]:
+    """An image's detections, and those of them that were silver boxes."""
+    table = np.array(rows, dtype=np.float64).reshape(-1, 7)
+    table = table[snapshot.succession.distinct(table[:, 4].astype(int).tolist(), table[:, :4])]
+    labels = [snapshot.position(label) for label in snapshot.succession.ids(table[:, 4]).tolist()]
+    found = Detections.of(table[:, :4], labels, table[:, 5])
+    found = found.scaled(1 / item.image.width, 1 / item.image.height)
+    return found, found.rescored(table[:, 6])[np.isfinite(table[:, 6])]
+
+
+def _touched(session: Session, snapshot: Snapshot, parent: Round) -> frozenset[int]:
+    began = parent.created_at - timedelta(seconds=parent.report.get("seconds", 0))
+    decided = select(Decision.image_id).filter_by(project_id=snapshot.project.id)
+    boxed = select(CheckedImage.image_id).join(AnnotationFile)
+    since = union(
+        decided.where(Decision.id.between(parent.last_decision_id + 1, snapshot.last_decision_id)),
+        boxed.filter_by(project_id=snapshot.project.id).where(AnnotationFile.imported_at > began),
+    )
+    return frozenset(session.scalars(since))
