@@ -1,6 +1,7 @@
 """Listening on a port, and serving until a signal says to stop."""
 
 import errno
+import gc
 import socket
 import ssl
 from collections.abc import Callable
@@ -55,6 +56,11 @@ class Server(uvicorn.Server):
             ) from error
         super().__init__(config)
         self._end_streams: Callable[[], None] = app.state.closing.set
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A full collection would otherwise walk every library's objects, inside some request.
+        gc.freeze()
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._end_streams()

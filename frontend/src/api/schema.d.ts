@@ -95,6 +95,65 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Questions
+         * @description By expected gain, one an image. An answered question leaves the list.
+         *
+         *     With `wall`, every confident detection is listed, and no other.
+         */
+        get: operations["list_questions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/reach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Reach
+         * @description The detections that the next update treats like those that people decided on.
+         */
+        get: operations["get_reach"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/decisions/{decision_id}/veto": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set Veto */
+        put: operations["set_veto"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/images": {
         parameters: {
             query?: never;
@@ -246,6 +305,27 @@ export interface paths {
          * @description A running job stops at its next step. A finished job is left as it is.
          */
         post: operations["cancel_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Tuning */
+        get: operations["get_tuning"];
+        put?: never;
+        /**
+         * Start Tuning
+         * @description Try values of α1, α2 and the silver threshold, and keep the best for the next update.
+         */
+        post: operations["start_tuning"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1473,6 +1553,11 @@ export interface components {
          */
         Importance: "correctness" | "mismatch";
         /**
+         * JobKind
+         * @enum {string}
+         */
+        JobKind: "train" | "tune";
+        /**
          * JobState
          * @enum {string}
          */
@@ -1481,6 +1566,7 @@ export interface components {
         JobView: {
             /** Id */
             id: number;
+            kind: components["schemas"]["JobKind"];
             state: components["schemas"]["JobState"];
             /**
              * Stage
@@ -1540,6 +1626,18 @@ export interface components {
             /** Name */
             name: string;
             /** Boxes */
+            boxes: number;
+        };
+        /** LabelQuestions */
+        LabelQuestions: {
+            /** Label Id */
+            label_id: number;
+            /** Questions */
+            questions: number;
+            /**
+             * Boxes
+             * @description How many people have given it.
+             */
             boxes: number;
         };
         /** LabelResult */
@@ -1737,6 +1835,12 @@ export interface components {
             /** Settled */
             settled: boolean;
         };
+        /**
+         * Motive
+         * @description Why a question is worth answering.
+         * @enum {string}
+         */
+        Motive: "not_detected" | "not_captioned" | "doubt" | "rare_label" | "reach";
         /** MoveNode */
         MoveNode: {
             /**
@@ -1878,6 +1982,67 @@ export interface components {
             unlearned_decisions: number;
             /** @description The queued or running job, or else the latest one. */
             job: components["schemas"]["JobView"] | null;
+        };
+        /**
+         * Question
+         * @description Is this detection right? If not, where is the label's object?
+         */
+        Question: {
+            image: components["schemas"]["ImageCard"];
+            detection: components["schemas"]["DetectionView"];
+            crop: components["schemas"]["SearchPicture"];
+            /** Motives */
+            motives: components["schemas"]["Motive"][];
+        };
+        /** QuestionPage */
+        QuestionPage: {
+            /** Total */
+            total: number;
+            /** Items */
+            items: components["schemas"]["Question"][];
+            /**
+             * Labels
+             * @description Those with open questions, whichever was asked for. The one that gains most is first.
+             */
+            labels: components["schemas"]["LabelQuestions"][];
+        };
+        /** Reach */
+        Reach: {
+            /** Total */
+            total: number;
+            /**
+             * Items
+             * @description The latest decision's first, and the closest of those.
+             */
+            items: components["schemas"]["ReachedBox"][];
+            /**
+             * Stopped
+             * @description The decisions among them that somebody has vetoed whole.
+             */
+            stopped: number[];
+        };
+        /** ReachedBox */
+        ReachedBox: {
+            /** Decision Id */
+            decision_id: number;
+            image: components["schemas"]["ImageCard"];
+            crop: components["schemas"]["SearchPicture"];
+            /**
+             * Label Id
+             * @description What the detector took it for.
+             */
+            label_id: number;
+            /**
+             * Verdict
+             * @description The label that the next update teaches it as. Null: it is taught as wrong.
+             */
+            verdict: number | null;
+            /** Hop */
+            hop: number;
+            /** Weight */
+            weight: number;
+            /** Vetoed */
+            vetoed: boolean;
         };
         /** Rearranged */
         Rearranged: {
@@ -2412,6 +2577,74 @@ export interface components {
          * @enum {string}
          */
         TreeLineKind: "label" | "expanded" | "collapsed" | "stack";
+        /** TuningCurve */
+        TuningCurve: {
+            /**
+             * Setting
+             * @enum {string}
+             */
+            setting: "alpha1" | "alpha2" | "silver_threshold";
+            /** Before */
+            before: number;
+            /** Chosen */
+            chosen: number;
+            /** Points */
+            points: components["schemas"]["TuningPoint"][];
+        };
+        /** TuningPoint */
+        TuningPoint: {
+            /** Value */
+            value: number;
+            /**
+             * Score
+             * @description mAP50 on the validation share after a short update, in percent.
+             */
+            score: number;
+            /**
+             * Error
+             * @description The standard error of its difference from the score of `before`.
+             */
+            error: number;
+        };
+        /** TuningView */
+        TuningView: {
+            /** Round */
+            round: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Images
+             * @description In the validation share.
+             */
+            images: number;
+            /** Curves */
+            curves: components["schemas"]["TuningCurve"][];
+        };
+        /** VetoIn */
+        VetoIn: {
+            /**
+             * Vetoed
+             * @description False takes a veto back.
+             */
+            vetoed: boolean;
+            /** @description One of the boxes that the decision reached. Without it, all of them. */
+            target?: components["schemas"]["VetoTarget"] | null;
+        };
+        /** VetoTarget */
+        VetoTarget: {
+            /** Image Id */
+            image_id: number;
+            /** Box */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+        };
         /** WordCaption */
         WordCaption: {
             /** Text */
@@ -2753,6 +2986,112 @@ export interface operations {
             };
         };
     };
+    list_questions: {
+        parameters: {
+            query?: {
+                label?: number | null;
+                wall?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuestionPage"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reach: {
+        parameters: {
+            query?: {
+                decision?: number[];
+                label?: number | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reach"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_veto: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                decision_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VetoIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_images: {
         parameters: {
             query?: {
@@ -2993,6 +3332,68 @@ export interface operations {
             path: {
                 project: string;
                 job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningView"] | null;
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
             };
             cookie?: never;
         };

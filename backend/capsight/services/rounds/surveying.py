@@ -24,6 +24,7 @@ from capsight.services.rounds.results import Rows
 from capsight.services.rounds.snapshot import Snapshot, checked, take_snapshot
 from capsight.services.rounds.vectors import VECTORS, RoundVectors, as_bytes
 from capsight.services.workbench.analysing import analyse
+from capsight.services.workbench.analysis import ANALYSIS
 
 
 def survey(
@@ -34,7 +35,7 @@ def survey(
     detector: Detector,
     progress: Progress,
 ) -> None:
-    """Write the round's analysis, and then its vectors, whose presence says that both are there."""
+    """Write the round's analysis and its vectors."""
     vectors = _vectors(home, snapshot, round_, rows, detector, progress)
     progress("Arranging the views", 0, 1)
     analyse(home, snapshot, round_, rows, vectors)
@@ -54,7 +55,7 @@ def survey_unsurveyed(home: Home, progress: Progress) -> bool:
 
 
 def is_surveyed(home: Home, round_: Round) -> bool:
-    return (home.path / round_.folder / VECTORS).exists()
+    return all((home.path / round_.folder / name).exists() for name in (ANALYSIS, VECTORS))
 
 
 def survey_stored(home: Home, snapshot: Snapshot, round_: Round, progress: Progress) -> None:
