@@ -1,9 +1,14 @@
 """The review screen as a person works it, and the decisions that it stored."""
 
+from pathlib import Path
+
+import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
 from capsight.db.tables import Decision
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 
 expect.set_options(timeout=20_000)
 
@@ -32,8 +37,8 @@ class Screen:
             self.errors.append(message.text)
 
     def open_review(self, link):
-        self.page.goto(link)
-        self.page.get_by_role("link", name="Review").click()
+        self.page.request.get(link, max_redirects=0)
+        self.page.goto(f"{link.split('/sign-in')[0]}/?screen=review")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -55,6 +60,15 @@ class Screen:
 
     def expect_saved(self):
         expect(self.page.get_by_role("status", name="Last action")).to_contain_text("Saved")
+
+    def expect_accessible(self):
+        if not AXE.is_file():
+            pytest.skip("axe-core is not installed. Run `npm ci` in frontend/.")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = self.page.evaluate("axe.run()")["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert not serious, [node["failureSummary"] + node["html"] for node in serious[0]["nodes"]]
 
     def drag(self, start, end, width):
         """Between two points of the image in view, which is `width` pixels wide."""

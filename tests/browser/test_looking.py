@@ -119,7 +119,7 @@ def test_each_empty_state_names_the_next_step(home, link, screen):
 
     screen.button("fresh").click()
     screen.pick("toys")
-    screen.page.get_by_role("tree").wait_for()
+    screen.page.get_by_role("region", name="Label tree").wait_for()
     screen.press("2")
     screen.expect_image("both.jpg")
     screen.page.goto(f"{origin}/?project=toys&image=9999")
@@ -135,13 +135,9 @@ def test_the_chosen_theme_outlasts_a_reload(review):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(review, theme):
-    if not AXE.is_file():
-        pytest.skip("axe-core is not installed. Run `npm ci` in frontend/.")
     review.page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-    review.page.evaluate(AXE.read_text(encoding="utf-8"))
     for key, dialogs in (("ArrowDown", 0), ("?", 1), ("l", 1), ("m", 1)):
         review.press(key)
         expect(review.page.get_by_role("dialog")).to_have_count(dialogs)
-        found = review.page.evaluate("axe.run()")["violations"]
-        assert [each for each in found if each["impact"] in ("serious", "critical")] == []
+        review.expect_accessible()
         review.press(*["Escape"] * dialogs)
