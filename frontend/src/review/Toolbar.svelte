@@ -47,8 +47,7 @@
   <Button
     icon="add"
     key="N"
-    aria-label="Add box"
-    title="Or drag anywhere outside the selected box"
+    title="Add a box (N), or drag anywhere outside the selected box"
     aria-pressed={!!tools.drawing}
     onclick={() => tools.toggleDrawing(tools.drawing?.label)}
   >
@@ -99,10 +98,15 @@
       max-width: none;
       margin-left: 8px;
     }
+    :global(aside) .verb {
+      position: absolute;
+      opacity: 0;
+      pointer-events: none;
+    }
     :global(aside) .status {
       min-width: min-content;
     }
-    :global(aside) :is(.steps, .verb, .status > .clipped),
+    :global(aside) :is(.steps, .status > .clipped),
     :global(aside) .bar :global(kbd) {
       display: none;
     }

@@ -69,6 +69,9 @@
     margin-right: -4px;
     background-image: linear-gradient(90deg, transparent 7px, var(--line) 0 8px, transparent 0);
   }
+  :global([aria-selected='true']) > .guides {
+    visibility: hidden;
+  }
   i {
     flex: none;
     width: 10px;
