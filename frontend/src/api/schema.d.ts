@@ -1260,14 +1260,9 @@ export interface components {
             ];
             /**
              * Window
-             * @description What `url` shows, in the image's pixels.
+             * @description What `url` shows: x0, y0, x1, y1 in the image's pixels.
              */
-            window: [
-                number,
-                number,
-                number,
-                number
-            ];
+            window: number[];
             /** Url */
             url: string;
             /** Image Id */
@@ -2333,14 +2328,9 @@ export interface components {
             ];
             /**
              * Window
-             * @description What `url` shows, in the image's pixels.
+             * @description What `url` shows: x0, y0, x1, y1 in the image's pixels.
              */
-            window: [
-                number,
-                number,
-                number,
-                number
-            ];
+            window: number[];
             /** Url */
             url: string;
             /** Label Id */
@@ -2394,14 +2384,9 @@ export interface components {
             ];
             /**
              * Window
-             * @description What `url` shows, in the image's pixels.
+             * @description What `url` shows: x0, y0, x1, y1 in the image's pixels.
              */
-            window: [
-                number,
-                number,
-                number,
-                number
-            ];
+            window: number[];
             /** Url */
             url: string;
         };

@@ -35,7 +35,7 @@
 <div class="hit" {@attach tip(describe)}>
   <div class={['picture', crop?.state]}>
     {#if crop}
-      {@const stroke = crop.state === 'boxed' ? 'solid' : 'dashed'}
+      {const stroke = $derived(crop.state === 'boxed' ? 'solid' : 'dashed')}
       <Crop picture={crop} alt={image.name} line={{ stroke, colour: labelColour(crop.label_id) }} />
     {:else}
       <Thumbnail card={image} />

@@ -38,7 +38,7 @@
     {#if !chosen}<Icon name="down" size={12} />{/if}
   </button>
   {#if chosen}
-    {@const lift = `Remove the ${name.toLowerCase()} filter`}
+    {const lift = $derived(`Remove the ${name.toLowerCase()} filter`)}
     <button class="lift" aria-label={lift} title={lift} onclick={() => change()}>
       <Icon name="cross" size={12} />
     </button>

@@ -70,7 +70,7 @@
   <Button look="bare" icon="cross" onclick={() => address.go(NO_SEARCH)}>Close the search</Button>
 </Heading>
 {#if coverage && coverage.indexed < coverage.images}
-  {@const { indexed, images, problem } = coverage}
+  {const { indexed, images, problem } = $derived(coverage)}
   <p class="coverage" role="status">
     <progress aria-label="Indexed images" value={indexed} max={images}></progress>
     <span class="order clipped figure" title={problem ?? undefined}>

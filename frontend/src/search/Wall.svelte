@@ -76,8 +76,8 @@
 >
   <div style:height="{layout.height}px">
     {#each drawn as index (index)}
-      {@const hit = hitAt(index)}
-      {@const { x, y } = cellAt(layout, index)}
+      {const hit = $derived(hitAt(index))}
+      {const { x, y } = $derived(cellAt(layout, index))}
       <!-- The list has the focus and the keys, since cells come and go as it scrolls. -->
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div

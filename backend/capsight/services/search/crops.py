@@ -28,7 +28,7 @@ def picture_around(image: ImageView, box: Box) -> SearchPicture:
     x0, y0, x1, y1 = map(int, (*low, *(low + sides)))
     address, version = image.thumbnail_url.rsplit("/thumbnail", 1)
     url = f"{address}/around{version}&window={x0}_{y0}_{x1}_{y1}"
-    return SearchPicture(box=box, window=(x0, y0, x1, y1), url=url)
+    return SearchPicture(box=box, window=[x0, y0, x1, y1], url=url)
 
 
 def crop(home: Home, project_name: str, image_id: int, window: Box) -> bytes:

@@ -40,8 +40,8 @@ class SearchPicture(View):
     """The part of an image around a box."""
 
     box: Box
-    window: Box
-    """What `url` shows, in the image's pixels."""
+    window: list[int]
+    """What `url` shows: x0, y0, x1, y1 in the image's pixels."""
     url: str
 
 
