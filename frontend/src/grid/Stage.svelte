@@ -46,8 +46,7 @@
   onMount(
     () =>
       void (
-        document.activeElement === document.body &&
-        surface.focus({ focusVisible: false } as FocusOptions)
+        document.activeElement === document.body && surface.focus({ focusVisible: false } as object)
       ),
   );
 
