@@ -62,7 +62,7 @@ def add_round(home, kites, *, kite_box=MIDDLE, scratch=False, settings=None, **r
             folder=f"rounds/{uuid.uuid4().hex}",
             map50=scores.map50,
             scores=scores.model_dump(),
-            report=report,
+            report={"held_back": None, **report},
         )
         examine_round(home, snapshot, made, test, found)
         session.add(made)

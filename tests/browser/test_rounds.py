@@ -132,6 +132,24 @@ def test_held_back_going_back_and_settings(home, link, screen):
     with home.db.read() as session:
         assert "silver_threshold" not in session.query(tables.Project).one().settings
 
+    screen.button("Tune for me").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(screen.button("Tune for me")).to_be_disabled()
+    expect(main.get_by_role("button", name="Use it anyway")).to_be_disabled()
+    claim = jobs.claim(home, "worker")
+    points = [{"value": value, "score": 60 + 9 * value, "error": 1} for value in (0.3, 0.5, 0.7)]
+    curve = {"setting": "silver_threshold", "before": 0.5, "chosen": 0.7, "points": points}
+    with home.db.write() as session:
+        project = session.query(tables.Project).one()
+        project.settings = {"silver_threshold": 0.7}
+        result = {"round": 1, "images": 9, "curves": [curve]}
+        session.add(tables.Tuning(project_id=project.id, result=result))
+    jobs.finish(home, claim, JobState.DONE)
+    expect(field).to_have_value("0.7")
+    panel.get_by_role("img", name="Silver threshold 0.7: 66.3, chosen").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Chosen")
+    expect_accessible(page)
+
 
 def test_no_round_no_score_and_a_round_that_waits_for_its_examination(home, link, screen):
     seed_tested(home)

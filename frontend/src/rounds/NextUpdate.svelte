@@ -6,6 +6,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import SettingField from './SettingField.svelte';
   import { SETTINGS } from './settings';
+  import TuningPanel from './TuningPanel.svelte';
 
   /** `ended` changes when a job ends, which may have changed the settings. */
   const { project, ended }: { project: Project; ended: string } = $props();
@@ -16,6 +17,18 @@
     () => ended,
     () => api.GET('/api/projects/{project}/settings', { params }),
   );
+  // svelte-ignore state_referenced_locally
+  const tuning = new Read(
+    project,
+    () => ended,
+    () => api.GET('/api/projects/{project}/tuning', { params }),
+  );
+  let refusal: string | undefined = $state();
+
+  async function tune() {
+    const { error } = await attempt(api.POST('/api/projects/{project}/tuning', { params }));
+    refusal = error?.message;
+  }
 
   async function save(key: string, value: number | null) {
     const body = { [key]: value };
@@ -39,6 +52,14 @@
       {/each}
     {/snippet}
   </Loaded>
+  {#if project.summary.round}
+    <TuningPanel
+      tuning={tuning.data}
+      busy={!!project.activeJob}
+      refusal={refusal ?? tuning.failure?.message}
+      ontune={tune}
+    />
+  {/if}
 </aside>
 
 <style>

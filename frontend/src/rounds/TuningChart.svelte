@@ -14,8 +14,9 @@
   const tipOf = (mark: (typeof marks)[number]) => ({
     title: `${name} = ${plain(mark.value)}`,
     figures: [
-      ['Validation mAP50', `${score(mark.score)} ± ${score(mark.error)}`] as [string, string],
-    ],
+      ['Validation mAP50', score(mark.score)],
+      ['Standard error of the difference', score(mark.error)],
+    ] as [string, string][],
     note: [mark.chosen && 'Chosen.', mark.before && 'The value before tuning.']
       .filter(Boolean)
       .join(' '),

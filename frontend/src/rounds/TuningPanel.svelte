@@ -31,7 +31,8 @@
   {#if refusal}<p class="refusal" role="alert">{refusal}</p>{/if}
   {#if tuning}
     <p class="quiet">
-      mAP50 on {counted(tuning.images, 'validation image')} at each value tried, starting from round {tuning.round}.
+      mAP50 on {counted(tuning.images, 'validation image')} at each value tried, after a short update
+      of round {tuning.round}. A value replaces the one before only if it clearly wins.
     </p>
     {#each tuning.curves as curve (curve.setting)}
       {const name = $derived(
@@ -53,7 +54,7 @@
       samples={[
         { name: 'Chosen', shape: 'dot' },
         { name: 'Before', shape: 'ring', colour: 'var(--quiet)' },
-        { name: 'Error', shape: 'whisker', colour: 'var(--quiet)' },
+        { name: 'Standard error', shape: 'whisker', colour: 'var(--quiet)' },
       ]}
     />
   {:else}

@@ -150,7 +150,7 @@ test('a tuning curve runs through the values in order, and marks the chosen one'
     [1, false],
   ]);
   expect(axes.y).toEqual([28, 33]);
-  const tuning = { round: 2, images: 23, curves: [curve] };
+  const tuning = { round: 2, created_at: '', images: 23, curves: [curve] };
   const { body } = render(TuningPanel, { props: { tuning, busy: false, ontune: () => {} } });
   expect(body.match(/(?<=aria-label="Caption weight α1 )[^"]*/g)).toEqual([
     '0: 30.0',

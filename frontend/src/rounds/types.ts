@@ -16,16 +16,5 @@ export type ErrorShare = Schemas['ErrorShare'];
 export type Axis = Schemas['ConfusionCell']['true'];
 export type ConfusedImage = Schemas['ConfusedImage'];
 export type LossCurve = Schemas['LossCurve'];
-
-export interface Tuning {
-  round: number;
-  images: number;
-  curves: TuningCurve[];
-}
-
-export interface TuningCurve {
-  setting: 'alpha1' | 'alpha2' | 'silver_threshold';
-  chosen: number;
-  before: number;
-  points: { value: number; score: number; error: number }[];
-}
+export type Tuning = Schemas['TuningView'];
+export type TuningCurve = Schemas['TuningCurve'];
