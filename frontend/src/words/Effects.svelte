@@ -70,8 +70,7 @@
 <style>
   dl {
     display: flex;
-    justify-content: space-between;
-    gap: 16px;
+    gap: 32px;
     padding: 8px 12px;
     border-radius: var(--radius);
     background: color-mix(in oklab, var(--wash) 70%, var(--raised));

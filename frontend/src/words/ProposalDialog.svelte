@@ -28,7 +28,7 @@
     mute: [
       'Mute a word for',
       'Mute',
-      'It will no longer give this label. To spare the word elsewhere, mute a phrase that holds it.',
+      'It will no longer give this label. Mute a phrase to keep its words elsewhere.',
     ],
     add: [
       'Add a word for',

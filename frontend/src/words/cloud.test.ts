@@ -31,7 +31,7 @@ test('a larger contribution never gets a smaller word', () => {
     fc.property(words(10), (given) => {
       const sizes = sizeWords(given, 300, measure).map((word) => word.size);
       expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
-      expect(sizes[0]).toBe(SIZES[1]);
+      expect(sizes[0]).toBeGreaterThan(1.5 * SIZES[0]);
     }),
     { seed: 1 },
   );

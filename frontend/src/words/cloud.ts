@@ -1,6 +1,6 @@
 /** Where the words of a cloud go. The same words always get the same places. */
 
-import { max } from 'd3-array';
+import { max, sum } from 'd3-array';
 import CloudLayout from 'd3-cloud';
 import { scalePow } from 'd3-scale';
 
@@ -21,17 +21,21 @@ export interface Cloud {
 export const SIZES = [12, 26] as const;
 const MARGIN = { x: 10, y: 4 };
 
+/** The height that the words' boxes may fill before all are made smaller. */
+const FULL = 140;
+
 /** The largest first. A word that is wider than the cloud is made smaller, and then cut. */
 export function sizeWords(
   words: readonly { word: string; contribution: number }[],
   width: number,
   measure: (word: string, size: number) => number,
+  top: number = SIZES[1],
 ): Sized[] {
   const largest = max(words, (one) => one.contribution) || 1;
   // Cubed, since a label's top words often differ little.
-  const scale = scalePow([0, largest], SIZES).exponent(3);
+  const scale = scalePow([0, largest], [SIZES[0], top]).exponent(3);
   const room = width - 2 * MARGIN.x;
-  return words
+  const sized = words
     .toSorted((a, b) => b.contribution - a.contribution)
     .map(({ word, contribution }) => {
       const wanted = scale(contribution);
@@ -41,7 +45,11 @@ export function sizeWords(
       const text = Math.ceil(Math.min(measure(word, size), room));
       return { word, size, width: text + MARGIN.x, height: Math.ceil(size * 1.15) + MARGIN.y };
     });
+  const crowded = areaOf(sized) > FULL * width && top > 20;
+  return crowded ? sizeWords(words, width, measure, top - 2) : sized;
 }
+
+const areaOf = (words: readonly Sized[]) => sum(words, (word) => word.width * word.height);
 
 /** Each word is placed as its whole box, so that no two buttons overlap. None is left out. */
 export function placeWords(words: readonly Sized[], width: number): Cloud {
@@ -51,8 +59,7 @@ export function placeWords(words: readonly Sized[], width: number): Cloud {
   const sprites = words.flatMap(
     (datum) => layout.getSprite(ink, { width: datum.width, height: datum.height, datum }) ?? [],
   );
-  const area = words.reduce((sum, word) => sum + word.width * word.height, 0);
-  for (let height = Math.max((1.3 * area) / width, 64); ; height *= 1.15) {
+  for (let height = Math.max((1.15 * areaOf(words)) / width, 64); ; height *= 1.15) {
     layout.clear().size([width, Math.ceil(height)]);
     const placed = sprites.flatMap((sprite) => layout.place(sprite, { x: 0, y: 0 }) ?? []);
     if (placed.length < sprites.length) continue;

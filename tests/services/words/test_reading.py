@@ -105,3 +105,16 @@ def test_the_combination_is_fitted_only_to_images_that_the_detector_never_saw(ho
         held = update(tables.RoundImage).where(tables.RoundImage.image_id.in_(wrong))
         session.execute(held.values(share=Share.VALIDATION))
     assert read(wrong).words.combination.weights[0] < Combination().weights[0] - 0.1
+
+
+def test_a_merged_label_leaves_its_name_and_words_but_mutes_no_heir(home, world, decide):
+    dog, cup = world.labels.values()
+    decide(Kind.MUTE, CUP, "dogs")
+    decide(Kind.MUTE, CUP, "cupcake")
+    decide(Kind.EVIDENCE_ON, CUP)
+    with home.db.write() as session:
+        session.add(tables.RetiredLabel(project_id=world.id, label_id=cup, into_id=dog, **MERGE))
+    with home.db.read() as session:
+        choices = load_choices(session, session.get(tables.Project, world.id))
+    assert choices == {dog: Choices((Rule("b cup b", True), Rule("cupcake", False)), True)}
+    assert len(label_words(home, world.name, dog).decisions) == 3

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from capsight.core.boxes import Ints
+from capsight.core.boxes import Flags, Ints
 from capsight.learning.extractor.terms import Names
+
+_COMMONPLACE = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,16 @@ class Corpus:
         """(captions,)"""
         return _owners(self.image_starts)
 
+    @cached_property
+    def uses(self) -> Ints:
+        """(terms,)"""
+        return np.diff(self._index.indptr)
+
+    @cached_property
+    def commonplace(self) -> Flags:
+        """(terms,): those of many captions, as "a" and "with" are."""
+        return self.uses > _COMMONPLACE * len(self.image_of)
+
     def places_of(self, rows: Ints) -> Ints:
         """Where any of these terms stands, in order."""
         return np.sort(self._index.indices[spans(self._index.indptr, rows)[0]])
@@ -71,7 +83,7 @@ class Corpus:
         rows = [self.rows.get(term, -1) for term in self.names.terms(phrase)]
         if min(rows, default=-1) < 0:
             return np.empty((0, max(len(rows), 1)), np.int64)
-        rarest = int(np.argmin([self._index.indptr[r + 1] - self._index.indptr[r] for r in rows]))
+        rarest = int(self.uses[rows].argmin())
         starts = self.places_of(np.array([rows[rarest]])) - rarest
         starts = starts[(starts >= 0) & (starts + len(rows) <= len(self.stream))]
         places = starts[:, None] + np.arange(len(rows))

@@ -23,7 +23,6 @@ from capsight.learning.extractor.table import WordTable
 
 _PRIOR = (11.0, 3.0, 4.0, 1.5, 1.0)  # similarity, lead, company, same name, kind of
 _BATCH = 128
-_OWN_VARIANCE = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +166,7 @@ def fit_network(
     rarity = (truth.sum(dim=0) + 5) ** -0.5  # Scores average over labels, so rare ones matter.
     weights = torch.from_numpy(known) * rarity / rarity.mean()
     steps = int(np.clip(len(examples) // (8 if layered else 12), 40, 800))
-    decay = 2500 / len(examples)
+    decay, own_variance = 2500 / len(examples), 1 if layered else 2
     optimizer = torch.optim.AdamW(
         [
             {"params": [*network.layers.parameters()], "lr": 0.005, "weight_decay": decay},
@@ -187,7 +186,7 @@ def fit_network(
             batch.image_logits(), truth[rows], weights[rows]
         )
         optimizer.zero_grad()
-        doubt = network.own.square().sum() / (2 * _OWN_VARIANCE * len(examples))
+        doubt = network.own.square().sum() / (2 * own_variance * len(examples))
         (loss * truth.shape[1] + doubt).backward()
         optimizer.step()
         rates.step()

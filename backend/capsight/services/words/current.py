@@ -1,8 +1,8 @@
 """The current round's words, as the web process holds them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -40,6 +40,12 @@ class Opened:
     clouds: dict[int, tuple[Sequence[Rule], list[CloudWord]]] = field(default_factory=dict)
     """By label id: the last cloud that was made, after the rules that it was made with."""
 
+    @cached_property
+    def logits(self) -> Callable[[int, tuple[Rule, ...]], Floats]:
+        """The images' logits for a label under rules. The last few are kept."""
+        extractor = self.words.extractor
+        return lru_cache(maxsize=32)(partial(extractor.table.read, extractor.corpus))
+
 
 @dataclass(frozen=True, eq=False)
 class Subject:
@@ -68,7 +74,7 @@ class Subject:
         return self.confidences >= CONFIDENT
 
     def logits(self, rules: Sequence[Rule]) -> Floats:
-        return self.extractor.table.read(self.extractor.corpus, self.label, rules)
+        return self.opened.logits(self.label, tuple(rules))
 
     def given(self, rules: Sequence[Rule]) -> Flags:
         return (self.logits(rules) > 0) & self.opened.shown

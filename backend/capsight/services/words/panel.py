@@ -12,7 +12,7 @@ from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.words.current import Subject, find_subject
 from capsight.services.words.deciding import described
 from capsight.services.words.log import Choices, load_choices, seen_by, standing
-from capsight.services.words.suspects import phrases_around, suspicion
+from capsight.services.words.suspects import LEAST_MISSED, phrases_around, suspicion
 from capsight.services.words.views import CaptionScores, CloudWord, LabelWords, WordSource
 
 MOST_WORDS = 20
@@ -85,9 +85,11 @@ def _cloud(subject: Subject, rules: Sequence[Rule]) -> list[CloudWord]:
         )
 
     cloud: dict[str, CloudWord] = {}
-    for one in contributions(subject.extractor, subject.label, rules, MOST_WORDS):
+    for one in contributions(subject.extractor, subject.label, rules, MOST_WORDS + 5):
+        if not one.rule and corpus.commonplace[row := corpus.rows[one.word]] and logits[row] <= 0:
+            continue
         word = cloud.setdefault(one.word, entry(one.rule or Rule(one.word, False), one.amount))
-        if word.undetected > 2 and not word.suspect:
+        if word.undetected >= LEAST_MISSED and not word.suspect:
             places = corpus.find(one.word)[:, 0]
             for phrase in phrases_around(corpus, places, given, detected, 2):
                 if phrase.suspect:

@@ -9,8 +9,9 @@ from capsight.services.words.views import WordPhrase
 
 _SELDOM = 0.6
 """Not less, since a misleading word has taught the detector to find the label there at times."""
-_CHANCE = 0.002
+_CHANCE = 0.0001
 """How seldom luck may leave so few of a phrase's images detected."""
+LEAST_MISSED = 5
 _MOST_SUSPECTS = 2
 _LEAST_IMAGES = 2
 
@@ -18,7 +19,8 @@ _LEAST_IMAGES = 2
 def suspicion(images: Ints, found: Ints, all_images: int, all_found: int) -> Flags:
     """Whether groups of images are detected far less often than the rest, beyond luck."""
     usual = (all_found - found) / (all_images - images + 1)
-    suspect: Flags = (found < _SELDOM * images * usual) & (bdtr(found, images, usual) < _CHANCE)
+    seldom = (found < _SELDOM * images * usual) & (images - found >= LEAST_MISSED)
+    suspect: Flags = seldom & (bdtr(found, images, usual) < _CHANCE)
     return suspect
 
 
@@ -42,8 +44,9 @@ def phrases_around(
     def count(counted: Flags) -> Ints:
         return np.add.reduceat(counted[images], starts, dtype=np.int64)
 
+    pairs = np.divmod(codes[starts], len(corpus.terms))
     # In a tie the word's modifier wins, since that is what changes a noun's meaning.
-    modifies = np.isin(codes[starts] % len(corpus.terms), corpus.stream[places[:1]])
+    modifies = np.isin(pairs[1], corpus.stream[places[:1]])
     suspects: list[int] = []
     left = given.copy()
     for _ in range(_MOST_SUSPECTS):
@@ -55,10 +58,11 @@ def phrases_around(
         left[images[codes == codes[starts[suspects[-1]]]]] = False
 
     held, missed = count(given), count(given & ~detected)
-    common = [n for n in np.argsort(-held, kind="stable")[:most] if held[n] >= _LEAST_IMAGES]
+    telling = held * ~corpus.commonplace[np.where(modifies, *pairs)]
+    common = [n for n in np.argsort(-telling, kind="stable")[:most] if telling[n] >= _LEAST_IMAGES]
     return [
         WordPhrase(
-            phrase=" ".join(corpus.terms[t] for t in divmod(codes[starts[n]], len(corpus.terms))),
+            phrase=" ".join(corpus.terms[side[n]] for side in pairs),
             images=held[n],
             undetected=missed[n],
             suspect=n in suspects,
