@@ -89,7 +89,7 @@
       {/if}
       <ul {@attach rove('button', { ArrowDown: 1, ArrowUp: -1 })}>
         {#each items as { card, captions } (card.id)}
-          {@const current = card.id === address.place.image}
+          {const current = $derived(card.id === address.place.image)}
           <li {@attach current && reveal}>
             <button
               aria-current={current}

@@ -33,7 +33,7 @@
   </div>
   {#if before && after}
     {#each MEASURES as [measure, name] (measure)}
-      {@const [from, to] = [shown(before[measure]), shown(after[measure])]}
+      {const [from, to] = $derived([shown(before[measure]), shown(after[measure])])}
       <div>
         <dt>{name}</dt>
         <dd>

@@ -58,10 +58,10 @@
       <header>
         <h2><LabelName id={label_id} name={project.labelName(label_id)} /></h2>
         {#each scores ? MEASURES : [] as [measure, name, meaning] (measure)}
-          {@const [now, next] = [
+          {const [now, next] = $derived([
             shown(scores?.[measure]),
             shown((next_scores ?? scores)?.[measure]),
-          ]}
+          ])}
           <p
             class="score figure"
             {@attach tip(() => ({

@@ -10,11 +10,14 @@ from capsight.db import tables
 from capsight.db.tables.words import WordDecisionKind as Kind
 from capsight.learning.extractor import selection
 from capsight.learning.extractor.evidence import Combination
+from capsight.learning.extractor.rules import Rule
 from capsight.learning.settings import Settings
 from capsight.services.access import invite_owner
 from capsight.services.rounds import captions
 from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.words.deciding import WordAct, decide_on_words
+from capsight.services.words.log import Choices, load_choices
+from capsight.services.words.panel import label_words
 from tests.seeding_words import CUP, seed_words
 
 
@@ -113,7 +116,9 @@ def test_a_merged_label_leaves_its_name_and_words_but_mutes_no_heir(home, world,
     decide(Kind.MUTE, CUP, "cupcake")
     decide(Kind.EVIDENCE_ON, CUP)
     with home.db.write() as session:
-        session.add(tables.RetiredLabel(project_id=world.id, label_id=cup, into_id=dog, **MERGE))
+        session.add(
+            tables.RetiredLabel(project_id=world.id, label_id=cup, into_id=dog, last_decision_id=0)
+        )
     with home.db.read() as session:
         choices = load_choices(session, session.get(tables.Project, world.id))
     assert choices == {dog: Choices((Rule("b cup b", True), Rule("cupcake", False)), True)}

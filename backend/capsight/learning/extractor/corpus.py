@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from capsight.core.boxes import Flags, Ints
@@ -33,7 +35,7 @@ class Corpus:
         flat = [term for bag in bags for term in bag]
         terms = [*(terms or ()), *sorted(set(flat).difference(terms or ()))]
         rows = {term: row for row, term in enumerate(terms)}
-        stream = np.fromiter(map(rows.__getitem__, flat), np.int32, len(flat))
+        stream: NDArray[Any] = np.fromiter(map(rows.__getitem__, flat), np.int32, len(flat))
         return Corpus(names, terms, stream, _starts([*map(len, bags)]), _starts([*map(len, split)]))
 
     def __len__(self) -> int:
@@ -67,7 +69,8 @@ class Corpus:
     @cached_property
     def uses(self) -> Ints:
         """(terms,)"""
-        return np.diff(self._index.indptr)
+        uses: Ints = np.diff(self._index.indptr)
+        return uses
 
     @cached_property
     def commonplace(self) -> Flags:

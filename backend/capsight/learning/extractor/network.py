@@ -167,16 +167,12 @@ def fit_network(
     weights = torch.from_numpy(known) * rarity / rarity.mean()
     steps = int(np.clip(len(examples) // (8 if layered else 12), 40, 800))
     decay, own_variance = 2500 / len(examples), 1 if layered else 2
-    optimizer = torch.optim.AdamW(
-        [
-            {"params": [*network.layers.parameters()], "lr": 0.005, "weight_decay": decay},
-            {"params": [network.prior, network.bias, network.agreement]},
-            {"params": [network.own], "lr": 0.3},
-        ],
-        lr=0.03 if layered else 0.07,
-        weight_decay=0,
-        fused=True,
-    )
+    groups: list[dict[str, Any]] = [
+        {"params": [*network.layers.parameters()], "lr": 0.005, "weight_decay": decay},
+        {"params": [network.prior, network.bias, network.agreement]},
+        {"params": [network.own], "lr": 0.3},
+    ]
+    optimizer = torch.optim.AdamW(groups, lr=0.03 if layered else 0.07, weight_decay=0, fused=True)
     rates = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
     order = np.random.default_rng(seed).permutation(len(examples))
     parts = np.array_split(order, math.ceil(len(order) / _BATCH))

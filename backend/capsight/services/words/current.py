@@ -113,7 +113,7 @@ def find_subject(home: Home, session: Session, project: Project, label_id: int) 
     if round_ is None or label_id not in round_.label_ids:
         return None
     opened = _open(home, session, project, round_)
-    return opened and Subject(opened, load_vectors(home, round_), label_id)
+    return Subject(opened, load_vectors(home, round_), label_id) if opened else None
 
 
 def _open(home: Home, session: Session, project: Project, round_: Round) -> Opened | None:
