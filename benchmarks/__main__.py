@@ -34,6 +34,7 @@ def main() -> None:
     parser.add_argument("--preset", default="fast")
     parser.add_argument("--gold", type=int, default=250, help="use boxes-GOLD.json")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, default=3, help="how many `review` averages")
     parser.add_argument(
         "--cache",
         type=Path,
@@ -43,9 +44,8 @@ def main() -> None:
     asked = parser.parse_args()
     try:
         with progress_bars() as progress:
-            setting = Setting(
-                asked.data, asked.cache, asked.preset, asked.gold, asked.seed, asked.quick, progress
-            )
+            options = (asked.preset, asked.gold, asked.seed, asked.quick, progress, asked.seeds)
+            setting = Setting(asked.data, asked.cache, *options)
             figures = import_module(f"benchmarks.{asked.name.replace('-', '_')}").run(setting)
     except CapsightError as error:
         sys.exit(f"Error: {error}")

@@ -30,6 +30,7 @@ class Setting:
     seed: int
     quick: bool
     progress: Progress
+    seeds: int = 3
 
     @property
     def training(self) -> dict[str, object]:
@@ -40,7 +41,7 @@ class Setting:
         place = hashlib.sha256(bytes(self.data.resolve())).hexdigest()[:8]
         path = self.cache / f"{place}-{self.gold}-{'quick' if self.quick else 'full'}"
         package = Path(capsight.__file__).parent
-        parts = ("core", "db", "evaluation", "learning", "services/rounds")
+        parts = ("core", "db", "evaluation", "learning", "services/rounds", "services/asking")
         files = [file for part in parts for file in sorted((package / part).rglob("*.py"))]
         stamp = path / hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
         if empty:
