@@ -41,6 +41,7 @@ WRONG_REFUSAL: Weights = (
 _PULL = 10
 """A label with this many boxes is halfway between its own medians and the project's."""
 _FEW_WITNESSES = 2
+_ESTRANGED = 0.05
 
 
 def usual_looks(evidence: Evidence, labels: Ints, label_count: int) -> Floats:
@@ -79,7 +80,10 @@ def box_doubt(relative: Evidence) -> Floats:
 def refusal_doubt(relative: Evidence) -> Floats:
     """The chance that what a person rejected, or called absent, is there after all.
 
-    The detector is the main witness here, so the jury must side with it.
+    The detector is the main witness here, so the jury must side with it, and the box must be about
+    as near to one that a person drew as those are to each other. A look-alike that fools the
+    detector every time is near to other detections only.
     """
-    doubt: Floats = expit(odds(relative, WRONG_REFUSAL)) * np.minimum(2 * relative["chance"], 1)
+    backing = np.minimum(2 * relative["chance"], 2 + relative["kinship"] / _ESTRANGED).clip(0, 1)
+    doubt: Floats = expit(odds(relative, WRONG_REFUSAL)) * backing
     return doubt

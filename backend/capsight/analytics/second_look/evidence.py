@@ -12,7 +12,7 @@ from capsight.core.annotations import SAME_OBJECT
 from capsight.core.boxes import Floats, Ints, iou
 from capsight.core.detections import Detections
 
-LOOKS = ("surprise", "likeness", "fit", "gain", "drift")
+LOOKS = ("surprise", "likeness", "kinship", "fit", "gain", "drift")
 """The measures that are read against what is usual for the label."""
 _OTHERS = ("chance", "witnesses", "captioned", "omitted", "detected", "renamed", "beside")
 EVIDENCE = np.dtype([(name, np.float32) for name in (*LOOKS, *_OTHERS)])
@@ -21,7 +21,7 @@ EVIDENCE = np.dtype([(name, np.float32) for name in (*LOOKS, *_OTHERS)])
 | measure | is |
 |---|---|
 | chance, surprise | the chance that the jury gives its label, and minus its log |
-| likeness | its cosine with the label's mean |
+| likeness, kinship | its cosine with the label's mean, and with the nearest person's box of it |
 | fit, gain, drift | how well it sits; how much better a nearby box does; 1 − their IoU |
 | witnesses | the label's examples in other images |
 | captioned, omitted | 1 if the image has captions that give its label, or that do not |
@@ -84,6 +84,7 @@ def testify(jury: Jury, scene: Scene, asked: Detections, looks: Floats) -> Testi
         "chance": np.exp(-surprise),
         "surprise": surprise.clip(max=_MOST_SURPRISE),
         "likeness": hearing.terms[rows, asked.labels, 0],
+        "kinship": hearing.kinship.max(1, initial=0, where=asked.labels[:, None] == jury.labels),
         "fit": placed.fit,
         "gain": placed.best_fit - placed.fit,
         "drift": 1 - iou(asked.boxes, placed.best).diagonal(),

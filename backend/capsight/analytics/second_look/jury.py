@@ -19,7 +19,7 @@ from scipy.special import softmax
 from capsight.core.boxes import Flags, Floats, Ints
 
 _USUAL_MIX = np.array([8.0, 0.8, 1.3], dtype=np.float32)
-_PULL = 20.0
+_PULL = 2.0
 """How firmly the usual mix holds against few boxes."""
 _WRONG_SHARE = 0.1
 """Of the labels that the mix is fitted to."""
@@ -37,6 +37,7 @@ class Hearing:
     means: Floats  # (labels, channels), unit; 0 for a label without examples
     witnesses: Floats  # (labels,): how many examples spoke
     terms: Floats  # (K, labels, 3)
+    kinship: Floats  # (K, R): the cosine with each person's box, and 0 with the other examples
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Jury:
     examples: Floats  # (R, channels), whitened
     labels: Ints  # (R,), positions
     image_ids: Ints  # (R,)
+    drawn: Flags  # (R,): whether an example is a person's box, and not a detection
     counts: Ints  # (labels,): how many boxes the examples were chosen from
     whitening: Floats  # (channels, channels)
     mix: Floats  # (3,)
@@ -69,13 +71,14 @@ class Jury:
         sums = self._sums.copy()
         np.subtract.at(sums, self.labels[own], self.examples[own])
         means = _directions(sums) * (witnesses > 0)[:, None]
-        near = np.exp(_NEARNESS * (self.examples @ seen.T - 1))
+        cosines = self.examples @ seen.T
+        near = np.exp(_NEARNESS * (cosines - 1))
         near[own] = 0
         density = (self._members @ near).T / witnesses.clip(min=1)
         others = self.counts - np.bincount(self.labels[own], minlength=len(self.counts))
         terms = (seen @ means.T, np.log(density + np.exp(-_NEARNESS)), np.log1p(others))
         stacked = np.stack(np.broadcast_arrays(*terms), axis=-1, dtype=np.float32)
-        return Hearing(seen, means, witnesses, stacked)
+        return Hearing(seen, means, witnesses, stacked, cosines.T * (self.drawn & ~own))
 
     def nearest(self, seen: Floats, label: int, image_id: int) -> Ints:
         """The rows of a label's examples in other images, most like one box first, one an image."""
@@ -95,18 +98,19 @@ def shortlist(labels: Ints, drawn: Flags, label_count: int) -> Ints:
 def empanel(looks: Floats, labels: Ints, image_ids: Ints, drawn: Flags, counts: Ints) -> Jury:
     """From the examples' plain vectors. Only those that people have `drawn` set the mix."""
     channels = looks.shape[1]
-    plain = Jury(looks, labels, image_ids, counts, np.eye(channels, dtype=np.float32), _USUAL_MIX)
+    unchanged = np.eye(channels, dtype=np.float32)
+    plain = Jury(looks, labels, image_ids, drawn, counts, unchanged, _USUAL_MIX)
     apart = looks - plain._sums[labels] / np.bincount(labels)[labels, None]
     spreads, axes = np.linalg.eigh(apart.T @ apart / max(len(looks), 1))
     whitening = (axes / np.sqrt(spreads + _SHRINKAGE * spreads.mean() + 1e-6)).astype(np.float32)
     jury = replace(plain, examples=_directions(looks @ whitening), whitening=whitening)
-    return replace(jury, mix=_fitted_mix(jury, drawn))
+    return replace(jury, mix=_fitted_mix(jury))
 
 
-def _fitted_mix(jury: Jury, drawn: Flags) -> Floats:
+def _fitted_mix(jury: Jury) -> Floats:
     terms, given = [], []
-    for image_id in np.random.default_rng(0).permutation(np.unique(jury.image_ids[drawn])):
-        rows = drawn & (jury.image_ids == image_id)
+    for image_id in np.random.default_rng(0).permutation(np.unique(jury.image_ids[jury.drawn])):
+        rows = jury.drawn & (jury.image_ids == image_id)
         terms.append(jury.hear(jury.examples[rows], image_id).terms)
         given += jury.labels[rows].tolist()
         if len(given) >= _CALIBRATION_BOXES:

@@ -116,7 +116,7 @@ def _cases(
     for image_id, label_id in session.execute(extracted.where(ExtractedLabel.image_id.in_(images))):
         captioned.setdefault(image_id, []).append(label_id)
 
-    absent = defaultdict(list)
+    absent: dict[int, list[int]] = defaultdict(list)
     absences = select(Decision).filter_by(kind=DecisionKind.ABSENT).where(in_force())
     for decision in session.scalars(absences.where(Decision.image_id.in_(images))):
         absent[decision.image_id] += decision.label_ids

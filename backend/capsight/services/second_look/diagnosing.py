@@ -18,7 +18,10 @@ from capsight.services.second_look.views import FlagKind
 
 _NOTHING_LIKE = -0.3
 """A box this much less like its label than is usual shows no such object."""
-_LEAST_DETECTION = 0.2
+_OFF_ANY_DETECTION = _LEAST_DETECTION = 0.2
+_MOST_DOUBT = 0.5
+"""Of a fixed box: well below a flag's, so that a fix does not raise another."""
+_SURE = 0.9
 _SHIFTS = 2
 _NEAREST = 16
 """Examples kept for each label, since some will have been flagged or changed."""
@@ -64,7 +67,7 @@ def diagnose(court: Court, viewpoint: Viewpoint, case: Case, claim: Claim) -> Di
             else:
                 fix = Act(DecisionKind.ADJUST, before, LabelledBox(label_id, (x0, y0, x1, y1)))
             detected = float(better.scores[0])
-        elif relative["likeness"][0] < _NOTHING_LIKE:
+        elif _is_empty(scene, asked, relative):
             fix = Act(DecisionKind.REJECT, before)
     nearest = {
         int(viewpoint.label_ids[label]): court.jury.nearest(
@@ -80,6 +83,12 @@ def _examine(court: Court, scene: Scene, asked: Detections) -> tuple[Testimony, 
     return testimony, doubt.compared(testimony.evidence, court.usual[asked.labels])
 
 
+def _is_empty(scene: Scene, asked: Detections, relative: Evidence) -> bool:
+    """Rejecting a box that holds some object would teach that object as background."""
+    near = iou(asked.boxes, scene.found.boxes).max(initial=0)
+    return bool(relative["likeness"][0] < _NOTHING_LIKE and near < _OFF_ANY_DETECTION)
+
+
 def _better(
     court: Court, scene: Scene, asked: Detections, testimony: Testimony, kind: FlagKind
 ) -> Detections | None:
@@ -91,7 +100,7 @@ def _better(
         if not doubled.any():
             fixed = replace(scene, drawn=Detections.join([others, option]))
             checked, relative = _examine(court, fixed, option)
-            if doubt.box_doubt(relative)[0] < doubt.FLAGGED_REFUSAL:
+            if doubt.box_doubt(relative)[0] < _MOST_DOUBT:
                 return option.rescored(checked.evidence["detected"])
     return None
 
@@ -111,7 +120,9 @@ def _options(
         shifted = replace(asked, boxes=testimony.shifted)
         for _ in range(_SHIFTS - 1):
             shifted = replace(asked, boxes=_examine(court, scene, shifted)[0].shifted)
-        yield shifted
+        _, there = _examine(court, scene, shifted)
+        if there["chance"][0] >= _SURE and there["likeness"][0] >= _NOTHING_LIKE / 3:
+            yield shifted  # No detection backs it, so its looks must.
 
 
 def _pixels(boxes: Floats, case: Case) -> list[list[float]]:

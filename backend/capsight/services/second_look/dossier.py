@@ -30,7 +30,7 @@ from capsight.services.second_look.judging import Court, Verdicts, are_flagged, 
 PROMPT_IMAGES = 1200
 """Up to this many images with boxes or decisions, a reader does not wait for a worker."""
 
-_METHOD = 1
+_METHOD = 2
 """Raised whenever stored verdicts would differ from new ones."""
 
 
@@ -115,7 +115,7 @@ def prepare(home: Home, moment: Moment, cases: list[Case], progress: Progress = 
     """Judge all of a project's `cases`, and cache the result in place of the one before."""
     court, verdicts = convene(moment.viewpoint(home), cases, progress)
     arrays = {part.name: getattr(court.jury, part.name) for part in fields(Jury)}
-    arrays |= {"boxes": court.boxes, "drawn": court.drawn, "usual": court.usual}
+    arrays |= {"boxes": court.boxes, "usual": court.usual}
     content = io.BytesIO()
     last = moment.last_decision_id
     np.savez(content, **arrays, verdicts=verdicts, last=last, mark=_mark(home, last))
@@ -128,8 +128,7 @@ def prepare(home: Home, moment: Moment, cases: list[Case], progress: Progress = 
 
 def _prepared_promptly(home: Home, moment: Moment) -> Dossier:
     viewpoint, ids = moment.viewpoint(home), spoken_of(home, moment.project)
-    ids_known = np.isin(ids, viewpoint.vectors.image_ids)
-    if ids_known.sum() <= PROMPT_IMAGES:
+    if np.isin(ids, viewpoint.vectors.image_ids).sum() <= PROMPT_IMAGES:
         cases = load_cases(home, moment.project, moment.round_, ids)
         known = (case.image for case in cases if case.claims and viewpoint.knows(case.image))
         if all(viewpoint.features(image).exists() for image in known):
@@ -143,7 +142,7 @@ def _stored(home: Home, moment: Moment) -> Dossier | None:
     try:
         with moment.file.open("rb") as file, np.load(file) as stored:
             jury = Jury(*(stored[part.name] for part in fields(Jury)))
-            court = Court(jury, stored["boxes"], stored["drawn"], stored["usual"])
+            court = Court(jury, stored["boxes"], stored["usual"])
             last = int(stored["last"])
             if stored["mark"] == _mark(home, last):
                 return Dossier(moment.file, last, court, stored["verdicts"])

@@ -49,7 +49,8 @@ def explained(
         fix = None
         if act is not None:
             before, after = (
-                box and BoxView(label_id=box.label, box=box.box) for box in (act.before, act.after)
+                BoxView(label_id=box.label, box=box.box) if box else None
+                for box in (act.before, act.after)
             )
             fix = FlagFix(kind=act.kind, before=before, after=after)
             also = after.box if after else also
@@ -99,7 +100,7 @@ def _examples(
 
     def usable(label_id: int, rows: Sequence[int]) -> Iterator[tuple[Claim, bool]]:
         for row in rows:
-            image_id, drawn = int(court.jury.image_ids[row]), bool(court.drawn[row])
+            image_id, drawn = int(court.jury.image_ids[row]), bool(court.jury.drawn[row])
             claim = Claim(image_id, Subject.BOX, label_id, tuple(court.boxes[row].tolist()))
             if claim in standing if drawn else image_id not in spoken:
                 yield claim, drawn

@@ -28,7 +28,6 @@ class Court:
 
     jury: Jury
     boxes: np.ndarray[tuple[int, int], np.dtype[np.float64]]  # (R, 4): the examples', in pixels
-    drawn: Flags  # (R,): whether an example is a person's box, and not a detection
     usual: Floats  # (labels, LOOKS)
 
     def judge(self, viewpoint: Viewpoint, cases: Sequence[Case]) -> Verdicts:
@@ -48,7 +47,7 @@ def convene(
         & ~np.isin(vectors.found_image_ids, [case.image.id for case in cases])
     )
     people = _as_verdicts([claim for _, claim in boxed])
-    labels = label_ids.searchsorted(np.r_[people["label_id"], vectors.found.labels[found]])
+    labels = label_ids.searchsorted(np.hstack([people["label_id"], vectors.found.labels[found]]))
     image_ids = np.r_[people["image_id"], vectors.found_image_ids[found]]
     boxes = np.r_[people["box"], vectors.found.boxes[found]]
     drawn = np.arange(len(labels)) < len(boxed)
@@ -70,7 +69,7 @@ def convene(
     own = verdicts["subject"] == Subject.BOX
     positions = label_ids.searchsorted(verdicts["label_id"][own])
     usual = doubt.usual_looks(evidence[own], positions, len(label_ids))
-    court = Court(jury, boxes[chosen], drawn[chosen], usual)
+    court = Court(jury, boxes[chosen], usual)
     return court, _weighed(usual, viewpoint, verdicts, evidence)
 
 
