@@ -41,7 +41,7 @@
   {@attach rove('button', STEPS)}
 >
   {#each cloud?.words ?? [] as { word, size, x, y, width, height } (word)}
-    {const one = $derived(byWord.get(word)!)}
+    {const one = $derived(byWord.get(word) as CloudWord)}
     <button
       class={{ suspect: one.suspect, hint: isHint(one), added: one.added }}
       aria-label={one.suspect ? `${word}, seldom detected` : word}
