@@ -88,8 +88,8 @@ def _results(home: Home, snapshot: Snapshot) -> tuple[list[Share], dict[Item, De
         for one in session.scalars(shown):
             listed[one.image_id].append((snapshot.label_ids.index(one.label_id), one.confidence))
     found = {
-        item: Detections.of(np.zeros((len(own), 4)), *zip(*own, strict=True))
+        item: Detections.of(np.zeros((len(pairs), 4)), *zip(*pairs, strict=True))
         for item in snapshot.items
-        if (own := listed[item.image.id])
+        if (pairs := listed[item.image.id])
     }
     return [shares[item.image.id] for item in snapshot.items], found
