@@ -47,9 +47,7 @@ export class ApiError extends Error {
 }
 
 /** openapi-fetch widens the schema's tuples to arrays. This gives boxes their four corners back. */
-export type Boxed<T> = {
-  [Key in keyof T]: Key extends 'box' | 'window' ? LabelledBox['box'] : Boxed<T[Key]>;
-};
+export type Boxed<T> = { [Key in keyof T]: Key extends 'box' ? LabelledBox['box'] : Boxed<T[Key]> };
 
 type Result<T> = { data: T; error?: undefined } | { data?: undefined; error: ApiError };
 

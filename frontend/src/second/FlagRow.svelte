@@ -25,7 +25,7 @@
   const { crop, fix, dismissal } = $derived(flag);
   const name = $derived(project.labelName(crop.label_id));
   const colour = $derived(labelColour(crop.label_id));
-  const [x0, y0, x1, y1] = $derived(crop.window);
+  const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] = $derived(crop.window);
   const keyed = (key: string) => (selected ? key : undefined);
   const DOUBT = 'The chance of a mistake, in a project where one box in ten is wrong.';
 
