@@ -56,7 +56,7 @@ def figures(home: Home, setting: Setting) -> Figures:
     while survey_unsurveyed(home, setting.progress):
         pass
     repeats = 1 if setting.quick else 5
-    with _serving(home) as site, sync_playwright() as playwright:
+    with serving(home) as site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         loads = []
         for _ in range(1 + repeats):
@@ -78,7 +78,7 @@ def figures(home: Home, setting: Setting) -> Figures:
 
 
 @contextmanager
-def _serving(home: Home) -> Iterator[Site]:
+def serving(home: Home) -> Iterator[Site]:
     """Without a worker, whose chores would compete for the processor."""
     with listen(Site()) as listener:
         site = replace(Site(), port=listener.getsockname()[1])

@@ -93,12 +93,21 @@ def test_the_refitted_network_doubts_a_wrong_label_and_crops_are_cached(tiny, tm
     examples[0], silver = Example(examples[0].picture), [offered] + [Detections.of()] * 15
     settings = Settings(**tiny, scorers="imagenet")
 
-    right, wrong = weigh(examples, silver, [None], names, settings, 9, tmp_path).silver[0].scores
+    right, wrong = (
+        weigh(examples, silver, [None] * len(examples), names, settings, 9, tmp_path)
+        .silver[0]
+        .scores
+    )
     assert right > 0.5 > wrong
     for example in examples:
         example.picture.path.unlink()
     assert (
-        weigh(examples, silver, [None], names, settings, 9, tmp_path).silver[0].scores[0] == right
+        weigh(examples, silver, [None] * len(examples), names, settings, 9, tmp_path)
+        .silver[0]
+        .scores[0]
+        == right
     )
-    off = weigh(examples, silver, [None], names, Settings(weights="off"), 9, tmp_path)
+    off = weigh(
+        examples, silver, [None] * len(examples), names, Settings(weights="off"), 9, tmp_path
+    )
     assert (off.silver[0].scores.tolist(), off.scored_crops) == ([1, 1], 0)

@@ -1,4 +1,4 @@
-"""An image's own file, for work that needs more than a thumbnail."""
+"""An image's own file."""
 
 from pathlib import Path
 
@@ -10,13 +10,15 @@ from capsight.services.image_files import has_changed
 
 
 def original_file(session: Session, image: Image) -> Path:
-    """Refuses a file that is gone, or that no longer holds what was imported."""
+    """Refuses a file that is gone, or whose other pixels would get boxes in the wrong frame."""
     path = Path(session.get_one(Folder, image.folder_id).path, image.path)
     try:
         if has_changed(image, path):
-            raise ConflictError(f"{path} has changed since its import. Import its folder again.")
+            raise ConflictError(
+                f"{path} has changed since it was imported. Import its folder again."
+            )
     except OSError as error:
         raise NotFoundError(
-            f"Cannot open {path}: {error.strerror}. If its folder has moved, import it from there."
+            f"Cannot open {path}: {error.strerror}. If its folder has moved, run `capsight relink`."
         ) from error
     return path

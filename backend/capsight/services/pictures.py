@@ -4,12 +4,12 @@ import io
 from contextlib import suppress
 from pathlib import Path
 
-from capsight.core.errors import ConflictError, InputError, NotFoundError, StorageError
+from capsight.core.errors import InputError, NotFoundError, StorageError
 from capsight.core.files import write_atomically
-from capsight.db.tables import Folder, Image
+from capsight.db.tables import Image
 from capsight.formats.images import read_image
 from capsight.services.home import Home
-from capsight.services.image_files import has_changed
+from capsight.services.originals import original_file
 from capsight.services.projects import find_project
 from capsight.services.review import find_image
 
@@ -19,36 +19,32 @@ PICTURE_SIDE = 4096
 
 
 def picture(home: Home, project_name: str, image_id: int) -> bytes:
-    return _encoded(*_locate(home, project_name, image_id), PICTURE_SIDE, quality=92)
+    with home.db.read() as session:
+        image = find_image(session, find_project(session, project_name), image_id)
+        path = original_file(session, image)
+    return encoded(image, path, PICTURE_SIDE, quality=92)
 
 
 def thumbnail(home: Home, project_name: str, image_id: int, small: bool = False) -> bytes:
     side = TILE_SIDE if small else THUMBNAIL_SIDE
-    image, path = _locate(home, project_name, image_id)
-    cached = home.cache / f"thumbnails-{side}" / image.digest[:2] / f"{image.digest}.jpg"
-    with suppress(OSError):
-        return cached.read_bytes()
-    content = _encoded(image, path, side, quality=82)
+    with home.db.read() as session:
+        image = find_image(session, find_project(session, project_name), image_id)
+        cached = home.cache / f"thumbnails-{side}" / image.digest[:2] / f"{image.digest}.jpg"
+        with suppress(OSError):
+            return cached.read_bytes()
+        path = original_file(session, image)
+    content = encoded(image, path, side, quality=82)
     with suppress(StorageError):  # A full disk makes thumbnails slower, not missing.
         write_atomically(cached, content)
     return content
 
 
-def _locate(home: Home, project_name: str, image_id: int) -> tuple[Image, Path]:
-    with home.db.read() as session:
-        image = find_image(session, find_project(session, project_name), image_id)
-        return image, Path(session.get_one(Folder, image.folder_id).path, image.path)
-
-
-def _encoded(image: Image, path: Path, side: int, quality: int) -> bytes:
+def encoded(image: Image, path: Path, side: int, quality: int) -> bytes:
     shorter_side = side * min(image.width, image.height) // max(image.width, image.height)
     try:
         pixels = read_image(path, at_least=shorter_side)
     except InputError as error:
         raise NotFoundError(str(error)) from error
-    # Other pixels would get boxes in the wrong frame, and be cached under the wrong digest.
-    if has_changed(image, path):
-        raise ConflictError(f"{path} has changed since it was imported. Import its folder again.")
     pixels.thumbnail((side, side))
     content = io.BytesIO()
     pixels.save(content, "JPEG", quality=quality)

@@ -18,7 +18,7 @@
       <span title="Mean average precision at IoU 0.5 on the test images, in percent">
         mAP50 <strong>{score(round.map50)}</strong>
         {#if round.change !== null}
-          <small title="Change from the round before">{change(round.change)}</small>
+          <small title="Change from the round that it continued">{change(round.change)}</small>
         {/if}
       </span>
     {/if}

@@ -41,7 +41,7 @@ def get_image(home: OpenHome, project: str, image_id: PathId) -> ImageDetail:
 @router.get("/images/{image_id}/picture", response_class=Response, responses=JPEG)
 def get_picture(request: Request, home: OpenHome, project: str, image_id: PathId) -> Response:
     """Upright, at most 4,096 pixels a side. Use the image's `picture_url`."""
-    return _jpeg(request, pictures.picture(home, project, image_id))
+    return jpeg_answer(request, pictures.picture(home, project, image_id))
 
 
 @router.get("/images/{image_id}/thumbnail", response_class=Response, responses=JPEG)
@@ -49,7 +49,7 @@ def get_thumbnail(
     request: Request, home: OpenHome, project: str, image_id: PathId, small: bool = False
 ) -> Response:
     """Upright, at most 480 pixels a side, or 160 if `small`. Use the image's `thumbnail_url`."""
-    return _jpeg(request, pictures.thumbnail(home, project, image_id, small))
+    return jpeg_answer(request, pictures.thumbnail(home, project, image_id, small))
 
 
 @router.post("/decisions")
@@ -62,7 +62,7 @@ def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -
     return DecisionSaved(id=decision_id, image=image)
 
 
-def _jpeg(request: Request, content: bytes) -> Response:
+def jpeg_answer(request: Request, content: bytes) -> Response:
     # `v` comes from the file's digest. Without it, the address may later mean other pixels.
     lifetime = "max-age=604800, immutable" if "v" in request.query_params else "no-cache"
     return Response(

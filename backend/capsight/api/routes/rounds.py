@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import StrictFloat
 
 from capsight.api.dependencies import OpenHome, PathId
-from capsight.api.routes.images import JPEG, _jpeg
+from capsight.api.routes.images import JPEG, jpeg_answer
 from capsight.api.schemas import LARGEST_ID, Body, Id
 from capsight.services.history import detail, diagnosis, listing, next_settings
 from capsight.services.history.views import (
@@ -78,7 +78,7 @@ def get_test_picture(
     request: Request, home: OpenHome, project: str, number: PathId, image_id: PathId
 ) -> Response:
     """Upright, at most 960 pixels a side. Use the image's `picture_url`."""
-    return _jpeg(request, diagnosis.tested_picture(home, project, number, image_id))
+    return jpeg_answer(request, diagnosis.tested_picture(home, project, number, image_id))
 
 
 @router.get("/settings")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from capsight.api.dependencies import OpenHome, PathId, ShortCalls
-from capsight.api.routes.images import JPEG, _jpeg
+from capsight.api.routes.images import JPEG, jpeg_answer
 from capsight.api.schemas import LARGEST_ID
 from capsight.core.boxes import Box
 from capsight.core.words import MismatchKind
@@ -54,7 +54,7 @@ def get_around(
     window: Annotated[str, Query(pattern=f"^{_CORNERS}$")],
 ) -> Response:
     """The part `x0_y0_x1_y1` of the upright image, at most 320 pixels a side."""
-    return _jpeg(request, crops.crop(home, project, image_id, _box(window)))
+    return jpeg_answer(request, crops.crop(home, project, image_id, _box(window)))
 
 
 def _box(corners: str) -> Box:

@@ -4,7 +4,6 @@ This is the only place that shows test images, and nothing here can change them.
 """
 
 from collections import Counter
-from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
@@ -13,7 +12,7 @@ from sqlalchemy import Select, select
 from capsight.core.boxes import Flags, Floats, Ints, iou
 from capsight.core.errors import NotFoundError, NotReadyError
 from capsight.core.words import Share
-from capsight.db.tables import Folder, Image, Round, RoundImage
+from capsight.db.tables import Image, Round, RoundImage
 from capsight.evaluation.confusion import most_confused
 from capsight.evaluation.error_kinds import TOUCH, ErrorKind
 from capsight.evaluation.matching import NOTHING
@@ -35,7 +34,8 @@ from capsight.services.history.views import (
     RoundDiagnosis,
 )
 from capsight.services.home import Home
-from capsight.services.pictures import _encoded
+from capsight.services.originals import original_file
+from capsight.services.pictures import encoded
 from capsight.services.projects import find_project
 
 MOST_LABELS = 12
@@ -137,8 +137,8 @@ def tested_picture(home: Home, project_name: str, number: int, image_id: int) ->
         if session.scalar(_tested(round_).filter_by(image_id=image_id)) is None:
             raise NotFoundError(f"Round {number} has no test image {image_id}.")
         image = session.get_one(Image, image_id)
-        path = Path(session.get_one(Folder, image.folder_id).path, image.path)
-    return _encoded(image, path, PICTURE_SIDE, quality=85)
+        path = original_file(session, image)
+    return encoded(image, path, PICTURE_SIDE, quality=85)
 
 
 def _tested(round_: Round) -> Select[int]:

@@ -41,6 +41,8 @@ class Footing:
     """The fingerprints of all that the parent was ever trained on."""
     restart: str | None = None
     """Why the current round cannot be continued."""
+    witness: Round | None = None
+    """The current round, if its detections may serve as image evidence in a new start."""
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,23 @@ class Legacy:
 
 def footing(home: Home, snapshot: Snapshot, settings: Settings, *, from_scratch: bool) -> Footing:
     current = snapshot.current
-    if current is None or from_scratch:
+    if current is None:
         return Footing(assign_shares(snapshot.items))
-    if not same_features(current, settings):
-        return Footing(assign_shares(snapshot.items), restart="the backbone or its pixels changed")
-    fitted = load_fitted(home, current)
+    try:
+        fitted = load_fitted(home, current)
+    except StorageError:
+        if from_scratch:  # That is the remedy for a damaged round.
+            return Footing(assign_shares(snapshot.items))
+        raise
     test = [item for item in snapshot.items if item.image.split == Split.TEST]
     if seen_before(test, fitted).any():
         reason = "the current round was trained on images that are now in the test split"
-        return Footing(assign_shares(snapshot.items), restart=reason)
+        return Footing(assign_shares(snapshot.items), restart=None if from_scratch else reason)
+    if from_scratch:
+        return Footing(assign_shares(snapshot.items), witness=current)
+    if not same_features(current, settings):
+        reason = "the backbone or its pixels changed"
+        return Footing(assign_shares(snapshot.items), restart=reason, witness=current)
     shares = assign_shares(snapshot.items, fitted)
     # What the current round has seen cannot be held out, and it has seen every unboxed image.
     if not _has_score(snapshot, shares) and _has_score(

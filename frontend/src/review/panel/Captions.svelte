@@ -11,12 +11,18 @@
 
 {#if image.extracted.length}
   <ul class="labels" aria-label="Labels that the captions give">
-    {#each image.extracted as { label_id, score } (label_id)}
+    {#each image.extracted as { label_id, score, word } (label_id)}
       <li>
         <LabelName id={label_id} name={project.labelName(label_id)} />
-        <span class="quiet figure" title="How sure it is that the captions give this label">
-          {percent(score)}
-        </span>
+        {#if word}
+          <span class="quiet figure" title="How sure it is that the captions give this label">
+            {percent(score)}
+          </span>
+        {:else}
+          <span class="quiet figure" title="Image evidence: an earlier detection gave this label">
+            {percent(score)}, from the image
+          </span>
+        {/if}
       </li>
     {/each}
   </ul>

@@ -61,7 +61,7 @@
       {#if mismatch.kind === 'not_captioned'}
         The detector is {sure ?? 'fairly'} sure of it, but no caption mentions it.
       {:else}
-        {word ? `A caption says “${word}”` : 'The captions suggest it'}, but the detector
+        {word ? `A caption says “${word}”` : 'An earlier detection suggested it'}, but the detector
         {sure ? `gives its best guess ${sure}.` : 'has no box for it.'}
       {/if}
     </p>
