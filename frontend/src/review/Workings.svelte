@@ -3,6 +3,7 @@
   import { untrack } from 'svelte';
   import { clamp } from '../editor/geometry';
   import { labelColour } from '../labels/colour';
+  import { createLabel } from '../start/labels.svelte';
   import Picker from '../ui/Picker.svelte';
   import CompleteDialog from './CompleteDialog.svelte';
   import { type Command, listKeys } from './keys';
@@ -51,6 +52,12 @@
     escape: () => (tools.drawing ? tools.putDown() : review.select()),
   };
 
+  async function create(name: string) {
+    const { question } = tools;
+    const id = await createLabel(project, name);
+    if (id !== undefined && tools.question === question) question?.answer(id);
+  }
+
   function onkeydown(event: KeyboardEvent) {
     const command = tools.commandOf(event);
     const action = command && (moves[command] ?? deeds[command]);
@@ -69,6 +76,7 @@
     options={labels.map((id) => ({ id, name: project.labelName(id), colour: labelColour(id) }))}
     {at}
     onpick={({ id }) => answer(id)}
+    oncreate={create}
     onclose={() => tools.putDown()}
   />
 {/if}

@@ -9,6 +9,8 @@
   import RoundsScreen from '../rounds/RoundsScreen.svelte';
   import { Answers } from '../second/answers.svelte';
   import SecondLook from '../second/SecondLook.svelte';
+  import LabelsButton from '../start/LabelsButton.svelte';
+  import Start from '../start/Start.svelte';
   import { startTour } from '../tour/start';
   import Button from '../ui/Button.svelte';
   import { useKeys } from '../ui/keys.svelte';
@@ -70,6 +72,7 @@
   <Scores summary={project.summary} />
   <JobProgress {project} />
   {#snippet actions()}
+    <LabelsButton {review} {address} />
     <Button
       look="bare"
       icon="keys"
@@ -80,8 +83,10 @@
     <Button
       look="primary"
       data-tour="update"
-      title="Train a new round with every decision so far (Shift+U)"
-      disabled={project.starting || !!project.activeJob}
+      title={project.summary.gold_images
+        ? 'Train a new round with every decision so far (Shift+U)'
+        : 'First box an image and mark it complete'}
+      disabled={!project.summary.gold_images || project.starting || !!project.activeJob}
       onclick={update}
     >
       Update
@@ -96,7 +101,7 @@
 {:else if screen === 'second'}
   <SecondLook {project} {address} {review} {answers} />
 {:else}
-  <ReviewScreen {review} />
+  <Start {project}><ReviewScreen {review} /></Start>
 {/if}
 <Tooltip />
 {#if helping}<Help

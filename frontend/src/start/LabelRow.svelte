@@ -36,6 +36,7 @@
     <div ondblclick={() => (renaming = true)} role="presentation">
       {#if renaming}
         <NameField
+          placeholder="Name"
           name={label.name}
           ondone={renamed}
           after={() => row.querySelector('td button')}
@@ -50,10 +51,7 @@
           {former.synonyms ? 'also called' : 'includes'}
           {former.name}
         </span>
-        <button
-          aria-label="Undo merge of {former.name}"
-          onclick={() => changes.unmerge(former)}
-        >
+        <button aria-label="Undo merge of {former.name}" onclick={() => changes.unmerge(former)}>
           Undo merge
         </button>
       </p>

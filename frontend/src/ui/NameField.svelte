@@ -2,13 +2,14 @@
 <script lang="ts">
   interface Props {
     name: string;
+    placeholder?: string;
     /** With the new name, which may be empty, or with none if it is unchanged. */
     ondone: (name?: string) => void;
     /** What takes the focus when a key ends the editing. */
     after: () => HTMLElement | null;
   }
 
-  const { name, ondone, after }: Props = $props();
+  const { name, placeholder = 'Automatic name', ondone, after }: Props = $props();
   let abandoned = false;
 
   function onblur({ currentTarget }: { currentTarget: HTMLInputElement }) {
@@ -33,7 +34,7 @@
 <input
   value={name}
   aria-label="Name"
-  placeholder="Automatic name"
+  {placeholder}
   maxlength="200"
   autocomplete="off"
   {onblur}

@@ -2,6 +2,7 @@
 <script lang="ts" generics="T extends { name: string; colour?: string; note?: string }">
   import type { Point } from '../editor/geometry';
   import { search } from '../labels/search';
+  import { sameName } from '../start/names';
   import Dialog from './Dialog.svelte';
   import Icon from './Icon.svelte';
 
@@ -10,23 +11,30 @@
     options: T[];
     at?: Point;
     onpick: (option: T) => void;
+    /** With it, a name that no option has is offered as a new one. */
+    oncreate?: (name: string) => void;
     onclose: () => void;
   }
 
-  const { label, options, at, onpick, onclose }: Props = $props();
+  const { label, options, at, onpick, oncreate, onclose }: Props = $props();
   const id = $props.id();
   let query = $state('');
   let active = $state(0);
   const found = $derived(search(options, query));
+  const fresh = $derived(
+    oncreate && !options.some(({ name }) => sameName(name, query)) ? query.trim() : '',
+  );
+  const rows = $derived(found.length + (fresh ? 1 : 0));
 
   function onkeydown(event: KeyboardEvent) {
     if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const option = found[active];
-    if (step && found.length) {
-      active = (active + step + found.length) % found.length;
+    if (step && rows) {
+      active = (active + step + rows) % rows;
       document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' });
     } else if (event.key === 'Enter' && option) onpick(option);
+    else if (event.key === 'Enter' && fresh) oncreate?.(fresh);
     else return;
     event.preventDefault();
   }
@@ -41,7 +49,7 @@
       aria-label={label}
       aria-controls={id}
       aria-expanded="true"
-      aria-activedescendant={found.length ? `${id}-${active}` : undefined}
+      aria-activedescendant={rows ? `${id}-${active}` : undefined}
       placeholder="{label}…"
       autocomplete="off"
       spellcheck="false"
@@ -65,8 +73,22 @@
         {#if option.note}<small class="quiet figure">{option.note}</small>{/if}
       </button>
     {/each}
+    {#if fresh}
+      <button
+        id="{id}-{found.length}"
+        role="option"
+        tabindex="-1"
+        aria-selected={active === found.length}
+        title={fresh}
+        onpointermove={() => (active = found.length)}
+        onclick={() => oncreate?.(fresh)}
+      >
+        <Icon name="tag" size={12} />
+        <span class="clipped">Create “{fresh}”</span>
+      </button>
+    {/if}
   </div>
-  {#if !found.length}<p class="quiet">No name has these letters.</p>{/if}
+  {#if !rows}<p class="quiet">No name has these letters.</p>{/if}
 </Dialog>
 
 <style>
