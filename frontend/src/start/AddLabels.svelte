@@ -35,14 +35,19 @@
 
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    const sent = typed;
-    if (names.length && (await changes.add(names)) && typed === sent) typed = '';
+    if (names.length) await add(names);
+  }
+
+  /** What is typed while it saves stays in the field. */
+  async function add(wanted: string[]) {
+    const before = typed;
+    if ((await changes.add(wanted)) && typed === before) typed = '';
   }
 
   async function take(name: string, chip: HTMLElement) {
     const next = chip.parentElement?.nextElementSibling?.querySelector('button');
     (typed || !next ? field : next).focus();
-    if (await changes.add([name])) typed = '';
+    await add([name]);
   }
 
   // A field drops the line breaks of what is pasted, which would make a list one name.

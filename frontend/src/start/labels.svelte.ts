@@ -5,7 +5,7 @@ const LABELS = '/api/projects/{project}/labels';
 const LABEL = '/api/projects/{project}/labels/{label_id}';
 const MERGE = '/api/projects/{project}/labels/{label_id}/merge';
 
-/** Changes to a project's labels. Each resolves once the summary shows it, or to nothing. */
+/** Changes to a project's labels. One that is refused resolves to nothing. */
 export class LabelChanges {
   /** Why the last change was refused. */
   refusal: string | undefined = $state();
@@ -52,7 +52,11 @@ export class LabelChanges {
     this.refusal = error?.message;
     this.status = error ? '' : status;
     if (error) return;
-    this.project.summary = (await fetchSummary(this.project.name)).data ?? this.project.summary;
+    const { project } = this;
+    const before = project.summary;
+    const fetched = (await fetchSummary(project.name)).data;
+    // An event that came meanwhile may be the newer. If it is not, the next one will be.
+    if (fetched && project.summary === before) project.summary = fetched;
     return data;
   }
 }
