@@ -10,6 +10,7 @@ from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
 from capsight.core.detections import Detections
+from capsight.core.errors import StorageError
 from capsight.core.progress import Progress
 from capsight.core.words import Share, Split
 from capsight.db.tables import (
@@ -80,12 +81,11 @@ def footing(home: Home, snapshot: Snapshot, settings: Settings, *, from_scratch:
         return Footing(assign_shares(snapshot.items), restart=reason, witness=current)
     shares = assign_shares(snapshot.items, fitted)
     # What the current round has seen cannot be held out, and it has seen every unboxed image.
-    if not _has_score(snapshot, shares) and _has_score(
-        snapshot, anew := assign_shares(snapshot.items)
-    ):
-        return Footing(
-            anew, restart="there are now enough gold images to hold some out for a score"
-        )
+    if not _has_score(snapshot, shares):
+        anew = assign_shares(snapshot.items)
+        if _has_score(snapshot, anew):
+            reason = "there are now enough gold images to hold some out for a score"
+            return Footing(anew, restart=reason, witness=current)
     return Footing(shares, current, fitted)
 
 
@@ -125,6 +125,15 @@ def legacy(
     found |= zip(new, detector.detect(pictures, home.cache, progress), strict=True)
     given = {i: snapshot.positions(snapshot.succession.todays(ids)) for i, ids in extracted.items()}
     return Legacy(detector, found, silver, given, touched)
+
+
+def stored_findings(
+    home: Home, snapshot: Snapshot, round_: Round, items: Sequence[Item]
+) -> dict[Item, Detections]:
+    """Like `Legacy.found`, with nothing for the images that the round lacked."""
+    with home.db.read() as session:
+        stored = _stored_detections(session, round_)
+    return {item: _restored(snapshot, item, stored[item.image.id])[0] for item in items}
 
 
 def _has_score(snapshot: Snapshot, shares: Sequence[Share]) -> bool:

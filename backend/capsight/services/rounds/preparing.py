@@ -20,7 +20,14 @@ from capsight.learning.views import PLAIN
 from capsight.services.asking.propagating import Spread, propagate
 from capsight.services.home import Home
 from capsight.services.rounds.captions import Reading, read_captions
-from capsight.services.rounds.inheriting import Footing, Legacy, footing, legacy, same_features
+from capsight.services.rounds.inheriting import (
+    Footing,
+    Legacy,
+    footing,
+    legacy,
+    same_features,
+    stored_findings,
+)
 from capsight.services.rounds.lessons import check_teachable, in_share, make_lesson, picture_of
 from capsight.services.rounds.models import load_detector
 from capsight.services.rounds.snapshot import Item, Snapshot, checked
@@ -61,7 +68,9 @@ def prepare(
     trained = in_share(snapshot, shares, Share.TRAIN)
     read = [*trained, *in_share(snapshot, shares, Share.VALIDATION)]
     before = legacy(home, snapshot, parent, read, settings, progress) if parent else None
-    reading = read_captions(home, snapshot, shares, settings, before and before.found, progress)
+    witnessed = stored_findings(home, snapshot, stand.witness, read) if stand.witness else None
+    evidence = before.found if before else witnessed
+    reading = read_captions(home, snapshot, shares, settings, evidence, progress)
     lesson = make_lesson(snapshot, shares, reading, settings)
     features = _features(home, snapshot, lesson, before, progress)
     shots = [(picture_of(item), PLAIN) for item in used]
