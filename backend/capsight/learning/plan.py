@@ -33,7 +33,10 @@ class Phase(Enum):
 
 
 def with_views(examples: Sequence[Example], settings: Settings) -> list[Example]:
-    """Gold images get every view. Reviewed ones, and a few for the flip term, get their mirror."""
+    """Gold images get every view, and a few others their mirror, for the flip term.
+
+    A partly reviewed image teaches as much from one view, which an update need not compute.
+    """
     gold = sum(example.gold for example in examples)
     gold_views = min(settings.views, max(2, _GOLD_VIEWS // max(gold, 1)))
     captioned = sorted(example.picture.digest for example in examples if example.captioned)
@@ -42,7 +45,7 @@ def with_views(examples: Sequence[Example], settings: Settings) -> list[Example]
     def views(example: Example) -> int:
         if example.gold:
             return gold_views
-        return 1 + MIRROR * (example.reviewed or example.picture.digest in mirrored)
+        return 1 + MIRROR * (example.picture.digest in mirrored)
 
     return [replace(example, views=views(example)) for example in examples]
 
