@@ -184,7 +184,7 @@ def _draw(scene, path):
         "width": WIDTH,
         "height": HEIGHT,
         "digest": digest.hexdigest(),
-        "fingerprint": digest.digest(),
+        "fingerprint": hashlib.shake_256(digest.digest()).digest(464),
         "file_size": path.stat().st_size,
         "modified_ns": path.stat().st_mtime_ns,
     }

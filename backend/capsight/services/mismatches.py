@@ -33,6 +33,8 @@ from capsight.db.tables import (
     RoundImage,
 )
 from capsight.services.annotations import load_annotations
+from capsight.services.labels.results import moot_pairs
+from capsight.services.projects import succession_of
 
 PAIRS_A_QUERY = 2000
 PAIR_BASE = 2**31
@@ -46,6 +48,8 @@ class _Known:
     basis: Hashable
     last_decision_id: int
     settled: frozenset[Pair]
+    moot: frozenset[Pair]
+    """Those of them that a merge or a removal of labels did away with."""
 
 
 # By database and project. With it, a request costs the decisions made since the last request, and
@@ -84,29 +88,33 @@ def still_open(session: Session, project: Project, round_: Round | None) -> Colu
 
 
 def settled_pairs(session: Session, project: Project, round_: Round) -> frozenset[Pair]:
-    """The round's mismatches that decisions, or boxes imported since, have settled."""
-    basis = (round_.id, round_.created_at, imports_stamp(session, project))
+    """The round's mismatches that decisions, or boxes imported since, have settled.
+
+    They have the round's own label ids, and include those that merges made moot.
+    """
+    succession = succession_of(session, project)
+    basis = (round_.id, round_.created_at, imports_stamp(session, project), succession)
     last = last_decision_id(session, project)
     projects = _known.setdefault(session.get_bind().engine.pool, {})
     known = projects.get(project.id)
     decided = select(Decision.image_id).where(Decision.project_id == project.id)
     if known and known.basis == basis and known.last_decision_id <= last:
-        kept = known.settled
+        kept, moot = known.settled, known.moot
         changed = decided.where(Decision.id > known.last_decision_id).subquery()
     else:
-        kept = frozenset()
+        kept = moot = moot_pairs(session, round_, succession)
         changed = union(decided, select(CheckedImage.image_id)).subquery()
     rows = select(Mismatch.image_id, Mismatch.label_id).where(
         Mismatch.round_id == round_.id, Mismatch.image_id.in_(select(changed))
     )
-    doubtful = [(image_id, label_id) for image_id, label_id in session.execute(rows)]
+    doubtful = [(i, label) for i, label in session.execute(rows) if (i, label) not in moot]
     settled = kept.difference(doubtful).union(
         *(
             _settled_among(session, project, round_, doubtful[start : start + PAIRS_A_QUERY])
             for start in range(0, len(doubtful), PAIRS_A_QUERY)
         )
     )
-    projects[project.id] = _Known(basis, last, settled)
+    projects[project.id] = _Known(basis, last, settled, moot)
     return settled
 
 
@@ -127,6 +135,7 @@ def _settled_among(
     session: Session, project: Project, round_: Round, pairs: Collection[Pair]
 ) -> set[Pair]:
     annotations = load_annotations(session, project, {image_id for image_id, _ in pairs})
+    heirs = succession_of(session, project).heirs
     confident: dict[Pair, list[Box]] = defaultdict(list)
     for found in session.scalars(
         select(Detection).where(
@@ -135,10 +144,11 @@ def _settled_among(
             Detection.confidence >= CONFIDENT,
         )
     ):
-        confident[found.image_id, found.label_id].append(found.box)
+        confident[found.image_id, heirs.get(found.label_id) or found.label_id].append(found.box)
     return {
         (image_id, label_id)
         for image_id, label_id in pairs
+        for heir in [heirs.get(label_id) or label_id]
         if image_id in annotations
-        and is_settled(annotations[image_id], label_id, confident[image_id, label_id])
+        and is_settled(annotations[image_id], heir, confident[image_id, heir])
     }

@@ -16,7 +16,7 @@ from capsight.learning.examples import Picture
 from capsight.services.evaluating import untrained
 from capsight.services.home import Home
 from capsight.services.image_files import inspected
-from capsight.services.projects import current_round, find_project, labels_of
+from capsight.services.projects import current_round, find_project, labels_of, succession_of
 from capsight.services.rounds.models import load_detector
 
 
@@ -41,6 +41,7 @@ def predict(
         project = find_project(session, project_name)
         round_ = current_round(session, project)
         names = {label.id: label.name for label in labels_of(session, project)}
+        succession = succession_of(session, project)
     if round_ is None:
         raise untrained(project_name)
 
@@ -53,9 +54,11 @@ def predict(
         places = ", ".join(map(str, paths))
         raise InputError(skipped[0] if skipped else f"There are no images in {places}.")
 
-    labels = [names[label] for label in round_.label_ids]
+    label_ids = sorted(succession.todays(round_.label_ids))
+    labels = [names[label] for label in label_ids]
     pictures = [Picture(file, facts.digest) for file, facts in readable.items()]
     found = load_detector(home, round_, round_.label_ids).detect(pictures, home.cache, progress)
+    found = [succession.detections(boxes, round_.label_ids, label_ids) for boxes in found]
     root = os.path.commonpath([path if path.is_dir() else path.parent for path in paths])
     images = [
         ListedImage(

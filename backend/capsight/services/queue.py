@@ -22,7 +22,7 @@ from capsight.services.annotations import in_force
 from capsight.services.cards import cards
 from capsight.services.home import Home
 from capsight.services.mismatches import held_out, still_open
-from capsight.services.projects import current_round, find_project
+from capsight.services.projects import current_round, find_project, succession_of
 from capsight.services.views import ImagePage, Show
 
 
@@ -70,8 +70,9 @@ def _rank(
         return allowed
 
     mismatched = select(Mismatch.image_id).where(still_open(session, project, round_))
-    if filters.label is not None:
-        mismatched = mismatched.where(Mismatch.label_id == filters.label)
+    labels = [] if filters.label is None else succession_of(session, project).members(filters.label)
+    if labels:
+        mismatched = mismatched.where(Mismatch.label_id.in_(labels))
     if filters.kind is not None:
         mismatched = mismatched.where(Mismatch.kind == filters.kind)
 
@@ -83,8 +84,8 @@ def _rank(
         return session.execute(count_worst).scalar_one(), ids
 
     listed = (Image.project_id == project.id) & shown(Image.id)
-    if filters.label is not None:
-        listed &= _has_label(round_, filters.label)
+    if labels:
+        listed &= _has_label(round_, labels)
     if len(ids) < limit:
         passed = 0 if ids else offset - session.execute(count_worst).scalar_one()
         others = select(Image.id).where(listed, Image.id.not_in(mismatched)).order_by(Image.id)
@@ -92,16 +93,15 @@ def _rank(
     return session.execute(select(func.count(Image.id)).where(listed)).scalar_one(), ids
 
 
-def _has_label(round_: Round | None, label: int) -> ColumnElement[bool]:
+def _has_label(round_: Round | None, labels: list[int]) -> ColumnElement[bool]:
     sources = [
-        select(GoldBox.image_id).filter_by(label_id=label),
-        select(Decision.image_id).filter_by(after_label_id=label).where(in_force()),
+        select(GoldBox.image_id).where(GoldBox.label_id.in_(labels)),
+        select(Decision.image_id).where(Decision.after_label_id.in_(labels), in_force()),
     ]
     if round_ is not None:
-        found = {"round_id": round_.id, "label_id": label}
-        sources += [
-            select(ExtractedLabel.image_id).filter_by(**found),
-            select(Mismatch.image_id).filter_by(**found),
-            select(Detection.image_id).filter_by(**found).where(Detection.confidence >= CONFIDENT),
-        ]
+        extracted, mismatched, found = (
+            select(table.image_id).where(table.round_id == round_.id, table.label_id.in_(labels))
+            for table in (ExtractedLabel, Mismatch, Detection)
+        )
+        sources += [extracted, mismatched, found.where(Detection.confidence >= CONFIDENT)]
     return Image.id.in_(union_all(*sources))

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation, LabelledBox
 from capsight.core.errors import NotFoundError
+from capsight.core.succession import Succession
 from capsight.db.tables import (
     Decision,
     Detection,
@@ -23,8 +24,9 @@ from capsight.db.tables import (
 )
 from capsight.services.annotations import act_of, in_force, load_annotations, load_captions
 from capsight.services.home import Home
+from capsight.services.labels.results import todays_detections
 from capsight.services.mismatches import held_out, settled_pairs
-from capsight.services.projects import current_round, find_project
+from capsight.services.projects import current_round, find_project, succession_of
 from capsight.services.views import (
     BoxSource,
     BoxView,
@@ -107,13 +109,15 @@ def detail_of(session: Session, project: Project, image: Image) -> ImageDetail:
     [findings] = load_findings(session, project, round_, [image])
     annotation = findings.annotation
     extracted = select(ExtractedLabel).filter_by(round_id=round_ and round_.id, image_id=image.id)
+    succession = succession_of(session, project)
+    given: dict[int, ExtractedView] = {}
+    for row in session.scalars(extracted.order_by(ExtractedLabel.score.desc())):
+        if (heir := succession.today(row.label_id)) is not None:
+            given.setdefault(heir, ExtractedView(label_id=heir, score=row.score, word=row.word))
     return ImageDetail(
         **findings.heading(),
         captions=findings.captions,
-        extracted=[
-            ExtractedView.model_validate(label)
-            for label in session.scalars(extracted.order_by(ExtractedLabel.score.desc()))
-        ],
+        extracted=list(given.values()),
         mismatches=findings.mismatches,
         boxes=findings.boxes(),
         detections=findings.unanswered(findings.detections),
@@ -133,7 +137,8 @@ def load_findings(
     """In the order of `images`, with the same few queries for any number of them."""
     ids = [image.id for image in images]
     detections: dict[int, list[Detection]] = defaultdict(list)
-    mismatches: dict[int, list[MismatchView]] = defaultdict(list)
+    mismatches: dict[int, dict[int, MismatchView]] = defaultdict(dict)
+    succession = succession_of(session, project)
     if round_ is not None:
         for found in session.scalars(
             select(Detection)
@@ -147,17 +152,15 @@ def load_findings(
             .where(Mismatch.image_id.in_(ids), Mismatch.round_id == round_.id)
             .order_by(Mismatch.severity.desc(), Mismatch.label_id)
         ):
-            mismatches[row.image_id].append(
-                MismatchView(
-                    label_id=row.label_id,
-                    kind=row.kind,
-                    severity=row.severity,
-                    settled=(row.image_id, row.label_id) in settled,
+            heir, own = succession.today(row.label_id), mismatches[row.image_id]
+            done = (row.image_id, row.label_id) in settled
+            if heir is not None and (heir not in own or not done):
+                own[heir] = MismatchView(
+                    label_id=heir, kind=row.kind, severity=row.severity, settled=done
                 )
-            )
     annotations = load_annotations(session, project, ids)
     captions = load_captions(session, project, ids)
-    decisions = _load_decisions(session, ids)
+    decisions = _load_decisions(session, ids, succession)
     return [
         Findings(
             project,
@@ -165,18 +168,20 @@ def load_findings(
             annotations.get(image.id, Annotation()),
             captions.get(image.id, []),
             decisions[image.id],
-            mismatches[image.id],
-            detections[image.id],
+            list(mismatches[image.id].values()),
+            todays_detections(detections[image.id], succession),
         )
         for image in images
     ]
 
 
-def _load_decisions(session: Session, ids: Sequence[int]) -> dict[int, list[DecisionView]]:
+def _load_decisions(
+    session: Session, ids: Sequence[int], succession: Succession
+) -> dict[int, list[DecisionView]]:
     query = select(Decision, User.name).join(User).where(Decision.image_id.in_(ids), in_force())
     decisions: dict[int, list[DecisionView]] = defaultdict(list)
     for decision, author in session.execute(query.order_by(Decision.id)):
-        act = act_of(decision)
+        act = succession.act(act_of(decision))
         decisions[decision.image_id].append(
             DecisionView(
                 id=decision.id,

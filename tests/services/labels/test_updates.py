@@ -1,14 +1,18 @@
 """Updates after the labels or the images have changed, on tiny models."""
 
+import pytest
 from sqlalchemy import select
 
 from capsight.core.words import Split
 from capsight.db.tables import Detection, ExtractedLabel, Image, Round
+from capsight.services.evaluating import evaluate
 from capsight.services.importing import import_paths
 from capsight.services.labels import editing
 from capsight.services.labels.results import renamed_scores
+from capsight.services.prediction import predict
 from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.training import train
+from capsight.services.workbench.reading import Wish, workbench
 from tests import shapes
 from tests.samples import caption_file
 
@@ -49,3 +53,18 @@ def test_an_update_continues_after_labels_changed_and_images_came(trained_home, 
         for table in (Detection, ExtractedLabel):
             late = select(table.label_id).join(Image).where(Image.path == "late.png")
             assert crate in set(session.scalars(late))
+
+
+def test_a_round_is_scored_and_predicts_under_todays_labels(trained_home, world):
+    home, images = trained_home, [world[0][Split.TEST][0]]
+    first = evaluate(home, "shapes")
+    editing.rename_label(home, "shapes", "ball", "sphere")
+    assert evaluate(home, "shapes").per_label["sphere"] == first.per_label["ball"]
+    editing.merge_labels(home, "shapes", "leaf", "crate")
+    merged = evaluate(home, "shapes")
+    assert (list(merged.per_label), merged.test_boxes) == (["sphere", "crate"], first.test_boxes)
+    assert merged.per_label["crate"].ap50 > 85
+    predicted = predict(home, "shapes", images, min_confidence=0.5)
+    assert predicted.labels == ["sphere", "crate"]
+    assert sum(len(image.boxes) for image in predicted.images) == pytest.approx(24, abs=3)
+    assert not any(line.name == "leaf" for line in workbench(home, "shapes", Wish()).lines)

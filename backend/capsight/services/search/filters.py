@@ -12,7 +12,9 @@ from capsight.core.words import CONFIDENT, MismatchKind
 from capsight.db.tables import Decision, ExtractedLabel, GoldBox, Mismatch, Project, Round
 from capsight.services.annotations import in_force, load_annotations
 from capsight.services.home import Home
+from capsight.services.labels.results import todays_vectors
 from capsight.services.mismatches import PAIR_BASE, settled_pairs
+from capsight.services.projects import succession_of
 from capsight.services.queue import gold_image_ids
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 from capsight.services.search.catalogue import Catalogue
@@ -82,16 +84,19 @@ def sift(
         images, labels, undetected = comparison.mismatches.T
         settled = [i * PAIR_BASE + label for i, label in settled_pairs(session, project, round_)]
         counting = np.isin(images, catalogue.ids) & ~np.isin(images * PAIR_BASE + labels, settled)
+        succession = succession_of(session, project)
+        labels = succession.ids(labels)
         if filters.label is not None:
             counting &= labels == filters.label
-            captioned = comparison.extracted[comparison.extracted[:, 1] == filters.label, 0]
+            given = np.isin(comparison.extracted[:, 1], succession.members(filters.label))
+            captioned = comparison.extracted[given, 0]
         if filters.kind is not None:
             counting &= undetected == (filters.kind is MismatchKind.NOT_DETECTED)
         pairs = (images * PAIR_BASE + labels)[counting]
         positions = catalogue.ids.searchsorted(images[counting])
         np.add.at(severity, positions, comparison.severities[counting])
         if filters.label is not None or filters.least is not None:
-            vectors = load_vectors(home, round_)
+            vectors = todays_vectors(load_vectors(home, round_), succession)
             detected = vectors.found_image_ids[filters.detections(vectors, CONFIDENT)]
 
     if filters.least is not None:
@@ -114,10 +119,11 @@ def sift(
 
 def _boxed(session: Session, project: Project, label: int) -> Ints:
     """The images in which a person's box has this label now."""
-    imported = set(session.scalars(select(GoldBox.image_id).filter_by(label_id=label)))
+    members = succession_of(session, project).members(label)
+    imported = set(session.scalars(select(GoldBox.image_id).where(GoldBox.label_id.in_(members))))
     deciding = select(Decision.image_id).filter_by(project_id=project.id).where(in_force())
-    drawn = set(session.scalars(deciding.filter_by(after_label_id=label)))
-    doubtful = set(session.scalars(deciding.filter_by(before_label_id=label)))
+    drawn = set(session.scalars(deciding.where(Decision.after_label_id.in_(members))))
+    doubtful = set(session.scalars(deciding.where(Decision.before_label_id.in_(members))))
     emptied = {
         image_id
         for image_id, said in load_annotations(session, project, doubtful).items()

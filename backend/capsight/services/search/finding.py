@@ -13,8 +13,9 @@ from capsight.learning.settings import Settings
 from capsight.services.annotations import load_annotations, load_captions
 from capsight.services.cards import cards
 from capsight.services.home import Home
+from capsight.services.labels.results import todays_vectors
 from capsight.services.mismatches import imports_stamp
-from capsight.services.projects import current_round, find_project
+from capsight.services.projects import current_round, find_project, succession_of
 from capsight.services.review import find_image
 from capsight.services.rounds.vectors import load_vectors
 from capsight.services.search.boxes import nearest_objects
@@ -132,6 +133,7 @@ class _Search:
         vectors = load_vectors(self.home, self._trained("Search by box"))
         with self.home.db.read() as session:
             image = find_image(session, self.project, image_id)
+            vectors = todays_vectors(vectors, succession_of(session, self.project))
         if not iou(box, (0, 0, image.width, image.height)).item():
             raise InputError(f"That box covers none of {image.path}. Select another one.")
         allowed = self.filters.detections(vectors)

@@ -19,6 +19,7 @@ from capsight.learning.descriptors import feature_file
 from capsight.services.annotations import in_force, load_annotations, load_captions
 from capsight.services.home import Home
 from capsight.services.mismatches import held_out
+from capsight.services.projects import succession_of
 from capsight.services.rounds.vectors import RoundVectors
 from capsight.services.second_look.claims import Claim, Subject, claims_of
 
@@ -113,20 +114,22 @@ def _cases(
     )
     if session.scalar(extracted.limit(1)) is None:  # The round did not read them.
         captioned = {}
+    succession = succession_of(session, project)
     for image_id, label_id in session.execute(extracted.where(ExtractedLabel.image_id.in_(images))):
-        captioned.setdefault(image_id, []).append(label_id)
+        captioned.setdefault(image_id, []).extend(succession.todays([label_id]))
 
     absent: dict[int, list[int]] = defaultdict(list)
     absences = select(Decision).filter_by(kind=DecisionKind.ABSENT).where(in_force())
     for decision in session.scalars(absences.where(Decision.image_id.in_(images))):
-        absent[decision.image_id] += decision.label_ids
+        absent[decision.image_id] += succession.todays(decision.label_ids)
     refusing = [i for i, said in annotations.items() if said.rejected or i in absent]
     confident = select(Detection).where(
         Detection.image_id.in_(refusing), Detection.confidence >= CONFIDENT
     )
     found = defaultdict(list)
     for row in session.scalars(confident.order_by(Detection.confidence.desc())):
-        found[row.image_id].append((row.box, row.label_id, row.confidence))
+        if (heir := succession.today(row.label_id)) is not None:
+            found[row.image_id].append((row.box, heir, row.confidence))
 
     cases = []
     for image_id, said in annotations.items():

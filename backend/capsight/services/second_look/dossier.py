@@ -17,10 +17,12 @@ from capsight.analytics.second_look.jury import Jury
 from capsight.core.errors import NotReadyError, writing_to
 from capsight.core.files import write_atomically
 from capsight.core.progress import Progress, silent
+from capsight.core.succession import Succession
 from capsight.db.tables import CheckedImage, Decision, Image, Project, Round
 from capsight.services.home import Home
+from capsight.services.labels.results import todays_vectors
 from capsight.services.mismatches import imports_stamp, last_decision_id
-from capsight.services.projects import current_round, find_project, labels_of
+from capsight.services.projects import current_round, find_project, labels_of, succession_of
 from capsight.services.rounds.vectors import load_vectors
 from capsight.services.second_look.cases import Case, Viewpoint, load_cases
 from capsight.services.second_look.claims import Claim
@@ -41,13 +43,15 @@ class Moment:
     project: Project
     round_: Round
     names: dict[int, str]
+    succession: Succession
     last_decision_id: int
     file: Path
     """Where its dossier is cached. The name changes with the round, the labels and imports."""
 
     def viewpoint(self, home: Home) -> Viewpoint:
         label_ids = np.array(sorted(self.names), dtype=np.int64)
-        return Viewpoint(home.cache, load_vectors(home, self.round_), label_ids)
+        vectors = todays_vectors(load_vectors(home, self.round_), self.succession)
+        return Viewpoint(home.cache, vectors, label_ids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +85,13 @@ def moment_of(home: Home, session: Session, project: Project) -> Moment | None:
     if (round_ := current_round(session, project)) is None:
         return None
     names = {label.id: label.name for label in labels_of(session, project)}
-    basis = repr((_METHOD, round_.folder, sorted(names), imports_stamp(session, project)))
+    succession = succession_of(session, project)
+    basis = repr(
+        (_METHOD, round_.folder, sorted(names), succession, imports_stamp(session, project))
+    )
     name = f"{project.id}-{hashlib.sha256(basis.encode()).hexdigest()[:24]}.npz"
     last = last_decision_id(session, project)
-    return Moment(project, round_, names, last, home.cache / "second-look" / name)
+    return Moment(project, round_, names, succession, last, home.cache / "second-look" / name)
 
 
 def open_dossier(home: Home, project_name: str) -> tuple[Moment, Dossier] | None:

@@ -55,8 +55,7 @@ def analyse(
     pairs = round_pairs(rows, vectors, read)
     earlier = _earlier(home, snapshot, ids)
 
-    names = dict(zip(snapshot.label_ids, snapshot.names, strict=True))
-    problem = Problem.scaled(*round_inputs(pairs, vectors, names), vectors.images)
+    problem = Problem.scaled(*round_inputs(pairs, vectors, snapshot.every_name), vectors.images)
     previous = Partition(earlier_split(earlier.tree, ROOT, label_ids), earlier.image_rows)
     top = cocluster(problem, previous, earlier.held)
     tree = with_inherited_keys(label_tree(problem, top, label_ids, earlier.tree), earlier.tree)

@@ -1,6 +1,6 @@
 """Counting a round's matches and open mismatches, as they stand now."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -12,8 +12,10 @@ from sqlalchemy.orm import Session
 
 from capsight.analytics.links import linked
 from capsight.core.boxes import Flags, Ints
+from capsight.core.succession import GONE, Succession
 from capsight.db.tables import Image, Project, Round
-from capsight.services.mismatches import PAIR_BASE, Pair, settled_pairs
+from capsight.services.mismatches import PAIR_BASE, settled_pairs
+from capsight.services.projects import succession_of
 from capsight.services.workbench.analysis import SIDES, Analysis, Pairs
 from capsight.services.workbench.views import LinkCounts
 
@@ -94,7 +96,7 @@ class Tally:
 
 
 _rows: WeakKeyDictionary[Analysis, tuple[int, Ints]] = WeakKeyDictionary()
-_tallies: WeakKeyDictionary[Analysis, tuple[frozenset[Pair], Tally]] = WeakKeyDictionary()
+_tallies: WeakKeyDictionary[Analysis, tuple[Hashable, Tally]] = WeakKeyDictionary()
 
 
 def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints:
@@ -113,16 +115,26 @@ def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints
 def tally(session: Session, project: Project, round_: Round, analysis: Analysis) -> Tally:
     rows = present_rows(session, project, analysis)
     settled = settled_pairs(session, project, round_)
+    succession = succession_of(session, project)
     known = _tallies.get(analysis)
-    if known is None or known[1].image_rows is not rows or known[0] != settled:
+    if known is None or known[1].image_rows is not rows or known[0] != (settled, succession):
         pairs = analysis.pairs
         kept = rows[pairs.images] >= 0
         doubtful = np.flatnonzero(pairs.sides > 0)
         numbers = analysis.image_ids[pairs.images[doubtful]] * PAIR_BASE + pairs.labels[doubtful]
         kept[doubtful] &= ~among(numbers, [image * PAIR_BASE + label for image, label in settled])
         live = Pairs(*(array[kept] for array in vars(pairs).values()))
-        known = _tallies[analysis] = (settled, Tally(rows, len(analysis.rows), live))
+        live = _under_todays_labels(live, succession) if succession else live
+        known = _tallies[analysis] = ((settled, succession), Tally(rows, len(analysis.rows), live))
     return known[1]
+
+
+def _under_todays_labels(pairs: Pairs, succession: Succession) -> Pairs:
+    labels = succession.ids(pairs.labels)
+    there = np.flatnonzero(labels != GONE)
+    _, first = np.unique((pairs.images * PAIR_BASE + labels)[there], return_index=True)
+    kept = there[first]
+    return Pairs(pairs.images[kept], labels[kept], pairs.sides[kept], pairs.scores[kept])
 
 
 def among(ascending: Ints, numbers: Sequence[int]) -> Flags:
