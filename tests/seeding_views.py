@@ -198,7 +198,7 @@ def _draw(path, size, topic, objects):
         "width": size[0],
         "height": size[1],
         "digest": digest.hexdigest(),
-        "fingerprint": digest.digest(),
+        "fingerprint": hashlib.shake_256(digest.digest()).digest(464),
         "file_size": path.stat().st_size,
         "modified_ns": path.stat().st_mtime_ns,
     }

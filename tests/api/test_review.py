@@ -55,7 +55,11 @@ def test_a_card_has_the_boxes_that_bear_on_its_mismatches(api):
 @pytest.mark.parametrize("options", [{"trained": False}, {"captions": False}])
 def test_a_project_without_a_round_or_captions_can_be_browsed(review, options):
     api = review(**options)
-    assert api.queue()[:5] == ["gold", "agreed", "faint", "two-kites", "both"]
+    unboxed = ["agreed", "faint", "two-kites", "both"]
+    if "trained" in options:  # The images to box come first.
+        assert (set(api.queue()[:4]), api.queue()[4]) == (set(unboxed), "gold")
+    else:
+        assert api.queue()[:5] == ["gold", *unboxed]
     assert api.get()["mismatched_images"] == 0
     assert api.decide("faint", "add", after=("crate", RIGHT))["image"]["mismatches"] == []
 

@@ -54,6 +54,9 @@ def test_the_order_covers_rare_labels_shuns_copies_and_holds_while_people_work(s
     assert chosen(start) == order
     start.decide(order[0], "complete")
     assert chosen(start) == order[1:]
+    pages = [start.get("/images", offset=offset, limit=15)["items"] for offset in (0, 15, 30)]
+    queued = [card["name"] for page in pages for card in page]
+    assert (queued[:37], sorted(queued)) == (order[1:], NAMES)
 
 
 def test_progress_says_when_there_is_enough(start):

@@ -23,6 +23,7 @@ from capsight.services.cards import cards
 from capsight.services.home import Home
 from capsight.services.mismatches import held_out, still_open
 from capsight.services.projects import current_round, find_project, succession_of
+from capsight.services.starting.choosing import MOST_CHOSEN, first_to_box
 from capsight.services.views import ImagePage, Show
 
 
@@ -86,6 +87,12 @@ def _rank(
     listed = (Image.project_id == project.id) & shown(Image.id)
     if labels:
         listed &= _has_label(round_, labels)
+    elif round_ is None and filters.show is Show.ALL:
+        first = first_to_box(session, project, MOST_CHOSEN)
+        ids = first[offset : offset + limit]
+        rest = select(Image.id).where(listed, Image.id.not_in(first)).order_by(Image.id)
+        ids += session.scalars(rest.offset(max(offset - len(first), 0)).limit(limit - len(ids)))
+        return session.execute(select(func.count(Image.id)).where(listed)).scalar_one(), ids
     if len(ids) < limit:
         passed = 0 if ids else offset - session.execute(count_worst).scalar_one()
         others = select(Image.id).where(listed, Image.id.not_in(mismatched)).order_by(Image.id)

@@ -12,7 +12,7 @@
   const { round, mismatched_images: mismatched, captions } = $derived(project.summary);
 
   const order = $derived.by(() => {
-    if (!round) return 'Press Update to find mismatches';
+    if (!round) return 'The most useful to box come first';
     if (!captions) return 'No captions, so no mismatches';
     if (review.label !== undefined) return 'Worst mismatch first';
     return mismatched ? `${count(mismatched)} with a mismatch, worst first` : 'No mismatch is left';
