@@ -1,7 +1,6 @@
 """Macro F1 of the label extractor on the test images, with and without image evidence."""
 
 import time
-from collections import defaultdict
 
 import numpy as np
 from sqlalchemy import select
@@ -9,9 +8,8 @@ from sqlalchemy import select
 from benchmarks.rounds import first_round
 from benchmarks.setting import PROJECT, Figures, Setting
 from capsight.core.boxes import Flags
-from capsight.core.detections import Detections
 from capsight.core.words import Share
-from capsight.db.tables import Detection, RoundImage
+from capsight.db.tables import Round, RoundImage
 from capsight.evaluation.label_scores import LabelCounts
 from capsight.learning.extractor.corpus import Corpus
 from capsight.learning.extractor.evidence import evidenced, room
@@ -19,9 +17,9 @@ from capsight.learning.extractor.table import WordTable
 from capsight.learning.settings import Settings
 from capsight.services.home import Home
 from capsight.services.rounds.captions import read_captions
+from capsight.services.rounds.inheriting import stored_findings
 from capsight.services.rounds.lessons import in_share
-from capsight.services.rounds.results import LEAST_SHOWN
-from capsight.services.rounds.snapshot import Item, Snapshot, take_snapshot
+from capsight.services.rounds.snapshot import Snapshot, take_snapshot
 from capsight.services.words.evidence import sightings
 from capsight.services.words.log import Choices
 from capsight.services.words.panel import label_words
@@ -37,7 +35,9 @@ def measure(home: Home, setting: Setting) -> Figures:
     Words that only test captions use say nothing, since the table has never met them.
     """
     snapshot = take_snapshot(home, PROJECT)
-    shares, found = _results(home, snapshot)
+    assert snapshot.current is not None
+    shares = _shares(home, snapshot, snapshot.current)
+    found = stored_findings(home, snapshot, snapshot.current, snapshot.items)
     suggested = label_words(home, PROJECT, snapshot.label_ids[0]).suggested_label_ids
     choices = dict.fromkeys(suggested, Choices(evidence=True))
     settings = Settings.checked(setting.training)
@@ -77,19 +77,8 @@ def measure(home: Home, setting: Setting) -> Figures:
     }
 
 
-def _results(home: Home, snapshot: Snapshot) -> tuple[list[Share], dict[Item, Detections]]:
-    """The current round's shares, and its detections without their places."""
-    own = {"round_id": snapshot.current and snapshot.current.id}
-    listed = defaultdict(list)
+def _shares(home: Home, snapshot: Snapshot, round_: Round) -> list[Share]:
     with home.db.read() as session:
-        used = session.scalars(select(RoundImage).filter_by(**own))
+        used = session.scalars(select(RoundImage).filter_by(round_id=round_.id))
         shares = {row.image_id: row.share for row in used}
-        shown = select(Detection).filter_by(**own).where(Detection.confidence >= LEAST_SHOWN)
-        for one in session.scalars(shown):
-            listed[one.image_id].append((snapshot.label_ids.index(one.label_id), one.confidence))
-    found = {
-        item: Detections.of(np.zeros((len(pairs), 4)), *zip(*pairs, strict=True))
-        for item in snapshot.items
-        if (pairs := listed[item.image.id])
-    }
-    return [shares[item.image.id] for item in snapshot.items], found
+    return [shares[item.image.id] for item in snapshot.items]

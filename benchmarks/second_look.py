@@ -5,18 +5,13 @@
 """
 
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.corruption import LABEL_MISTAKES, PLACE_MISTAKES, Coco, corners, corrupted
 from benchmarks.objectlab import objectlab
-from benchmarks.rounds import first_round
+from benchmarks.rounds import copy_of, first_round
 from benchmarks.setting import PROJECT, Figures, Setting
 from capsight.core.annotations import SAME_OBJECT, DecisionKind
 from capsight.core.boxes import iou
@@ -130,18 +125,6 @@ def compare(home: Home, true: Coco, planted: Coco, progress: Progress) -> Figure
         "fix_offered": _percent(len(fixes), len(caught)),
         "fix_right": _percent(sum(fixes), len(fixes)),
     }
-
-
-@contextmanager
-def copy_of(first: Home) -> Iterator[Home]:
-    """A home to change, which shares the cache."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "home")
-        shutil.copytree(first.path, path, ignore=shutil.ignore_patterns("cache"))
-        (path / "cache").symlink_to(first.cache)
-        home = Home(path)
-        with closing(home.db):
-            yield home
 
 
 def _import(home: Home, coco: Coco) -> None:

@@ -44,7 +44,8 @@ def _proposals(members: tuple[str, ...], everywhere: Mapping[str, int]) -> Itera
             yield ancestor
         elif covered >= max(3, _LEAST_COVERED * len(members), everywhere[ancestor] / 2):
             second, others = next(iter(_ancestors(rest)), (rest[0], rest[1:]))
-            yield _listed([ancestor, second], 2 + len(others))
+            listed = [ancestor, second, *others] if len(others) == 1 else [ancestor, second]
+            yield _listed(listed, 2 + len(others))
 
 
 @lru_cache(maxsize=4096)

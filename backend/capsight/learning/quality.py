@@ -48,7 +48,7 @@ def weigh(
     if settings.weights == "off":
         return Weighted([boxes.rescored(1.0) for boxes in silver], 0)
     boxes, counts = Detections.join(silver), [len(held) for held in silver]
-    owners = [examples[n] for n in np.arange(len(examples)).repeat(counts)]
+    owners = [e for e, count in zip(examples, counts, strict=True) for _ in range(count)]
     known = np.concatenate([*map(_kept_weights, silver, earlier), []]).astype(np.float32)
     new = np.flatnonzero(np.repeat([before is None for before in earlier], counts))
     costly = set(settings.scorers) - {"detector"}

@@ -46,7 +46,7 @@ def with_spread(chosen: Detections, spread: Detections) -> Detections:
     same = same_objects(chosen, spread)
     weights = np.maximum(spread.scores, (same * chosen.scores[:, None]).max(axis=0, initial=0))
     rivals = same | (iou(chosen.boxes, spread.boxes) >= _ONE_LABEL)
-    return Detections.join([spread.rescored(weights), chosen[~rivals.any(axis=1)]])
+    return Detections.join([spread.rescored(weights), chosen[rivals.sum(axis=1) == 0]])
 
 
 def same_objects(first: Detections, second: Detections) -> Flags:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from capsight.core.errors import ConflictError, NotFoundError
+from capsight.core.errors import ConflictError, InputError, NotFoundError
 from capsight.db.tables import Folder, Image
+from capsight.formats.images import reading_image
 from capsight.services.image_files import has_changed
 
 
@@ -13,12 +14,10 @@ def original_file(session: Session, image: Image) -> Path:
     """Refuses a file that is gone, or whose other pixels would get boxes in the wrong frame."""
     path = Path(session.get_one(Folder, image.folder_id).path, image.path)
     try:
-        if has_changed(image, path):
-            raise ConflictError(
-                f"{path} has changed since it was imported. Import its folder again."
-            )
-    except OSError as error:
-        raise NotFoundError(
-            f"Cannot open {path}: {error.strerror}. If its folder has moved, run `capsight relink`."
-        ) from error
+        with reading_image(path):
+            changed = has_changed(image, path)
+    except InputError as error:
+        raise NotFoundError(str(error)) from error
+    if changed:
+        raise ConflictError(f"{path} has changed since it was imported. Import its folder again.")
     return path

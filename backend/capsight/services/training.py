@@ -89,7 +89,8 @@ def _run(home: Home, prepared: Prepared, round_: Round, progress: Progress) -> R
     save_models(home.path / round_.folder, learned.detector, fitted)
     save_reading(home.path / round_.folder, reading)
 
-    before = prepared.inheritance and validate(prepared.inheritance.detector, lesson, features)
+    parent = prepared.inheritance
+    before = validate(parent.detector, lesson, features) if parent else None
     round_.parent = footing.parent.number if footing.parent else None
     round_.settings = lesson.settings.model_dump(mode="json")
     round_.last_decision_id, round_.label_ids = snapshot.last_decision_id, snapshot.label_ids

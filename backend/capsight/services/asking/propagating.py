@@ -62,9 +62,17 @@ def propagate(
         rows = state.unanswered(label, _LEAST_CONFIDENCE)
         for seed, reached in _reach(state, rows, label, own):
             row = rows[reached.row]
-            place = (seed.decision_id, int(vectors.found_image_ids[row]), vectors.box(row))
-            facts = (label, seed.verdict, reached.hop, reached.weight)
-            spread.append(Spread(*place, *facts, vetoed=vetoes.forbid(*place)))
+            image_id, box = int(vectors.found_image_ids[row]), vectors.box(row)
+            facts = (
+                seed.decision_id,
+                image_id,
+                box,
+                label,
+                seed.verdict,
+                reached.hop,
+                reached.weight,
+            )
+            spread.append(Spread(*facts, vetoed=vetoes.forbid(seed.decision_id, image_id, box)))
     return spread
 
 

@@ -113,7 +113,8 @@ def legacy(
             extracted[image_id].append(label_id)
         touched = _touched(session, snapshot, parent)
 
-    found, silver = {}, {}
+    found: dict[Item, Detections] = {}
+    silver: dict[Item, Detections] = {}
     then = Settings.checked(parent.settings)
     weighed_alike = all(getattr(then, name) == getattr(settings, name) for name in _WEIGHING)
     for item in items:
@@ -140,19 +141,19 @@ def _has_score(snapshot: Snapshot, shares: Sequence[Share]) -> bool:
     return sum(len(i.said.boxes) for i in in_share(snapshot, shares, Share.TEST)) >= LEAST_BOXES
 
 
-def _stored_detections(session: Session, round_: Round) -> dict[int, list[Sequence[float]]]:
+def _stored_detections(session: Session, round_: Round) -> dict[int, list[Sequence[float | None]]]:
     """By image id, best first: the corners, the label's id, the confidence and any weight."""
     corners = (Detection.x0, Detection.y0, Detection.x1, Detection.y1)
     facts = (Detection.label_id, Detection.confidence, Detection.weight)
     listed = select(Detection.image_id, *corners, *facts).filter_by(round_id=round_.id)
-    stored: dict[int, list[Sequence[float]]] = defaultdict(list)
+    stored: dict[int, list[Sequence[float | None]]] = defaultdict(list)
     for image_id, *row in session.execute(listed.order_by(Detection.confidence.desc())):
         stored[image_id].append(row)
     return stored
 
 
 def _restored(
-    snapshot: Snapshot, item: Item, rows: Sequence[Sequence[float]]
+    snapshot: Snapshot, item: Item, rows: Sequence[Sequence[float | None]]
 ) -> tuple[Detections, Detections]:
     """An image's detections, and those of them that were silver boxes."""
     table = np.array(rows, dtype=np.float64).reshape(-1, 7)
