@@ -156,7 +156,8 @@ def test_decisions_removals_and_labels_show_without_a_round(bench):
 
     gone, thinned, *_ = (key for key, ids in bench.members().items() if image not in ids)
     removed, hidden = bench.members()[gone], [id_ for id_, _ in bench.slots(thinned)]
-    bench.change(delete(tables.Image).where(tables.Image.id.in_(removed + hidden)))
+    bench.change(delete(tables.Image).where(tables.Image.id.in_(removed)))
+    bench.change(update(tables.Image).where(tables.Image.id.in_(hidden)).values(split="TEST"))
     left = [pair for pair in world.mismatches if pair[0] not in removed + hidden]
     assert open_mismatches() == len(left) - 1
     assert sorted(row["size"] for row in bench.get()["rows"]) == [20, 30, 30]

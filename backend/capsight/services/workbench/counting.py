@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from capsight.analytics.links import linked
 from capsight.core.boxes import Flags, Ints
 from capsight.core.succession import GONE, Succession
+from capsight.core.words import Split
 from capsight.db.tables import Image, Project, Round
 from capsight.services.mismatches import PAIR_BASE, settled_pairs
 from capsight.services.projects import succession_of
@@ -100,10 +101,12 @@ _tallies: WeakKeyDictionary[Analysis, tuple[Hashable, Tally]] = WeakKeyDictionar
 
 
 def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints:
-    """Each analysed image's row, or −1 if it has been removed since."""
-    # Ids are not used twice, so this count changes exactly when an older image is removed.
+    """Each analysed image's row, or −1 if it has since been removed or made a test image."""
+    # Ids are not used twice, so this count changes when an older image leaves.
     older = Image.id <= int(analysis.image_ids[-1])
-    shown = select(Image.id).where(Image.project_id == project.id, older)
+    shown = select(Image.id).where(
+        Image.project_id == project.id, Image.split == Split.TRAIN, older
+    )
     stamp = session.execute(shown.with_only_columns(func.count())).scalar_one()
     known = _rows.get(analysis)
     if known is None or known[0] != stamp:
