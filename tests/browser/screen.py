@@ -32,13 +32,15 @@ class Screen:
         self.alert = page.get_by_role("alert")
 
     def _note(self, message):
-        excused = self.requests_may_fail and message.text.startswith("Failed to load resource")
+        waits = "status of 503" in message.text  # Something is being prepared.
+        failed = message.text.startswith("Failed to load resource")
+        excused = failed and (waits or self.requests_may_fail)
         if message.type in ("error", "warning") and not excused:
             self.errors.append(message.text)
 
-    def open_review(self, link):
+    def open_review(self, link, query="order=mismatch"):
         self.page.request.get(link, max_redirects=0)
-        self.page.goto(f"{link.split('/sign-in')[0]}/?screen=review")
+        self.page.goto(f"{link.split('/sign-in')[0]}/?screen=review&{query}")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

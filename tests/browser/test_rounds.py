@@ -101,7 +101,9 @@ def test_held_back_going_back_and_settings(home, link, screen):
     jobs.finish(home, claim, JobState.DONE)
     main = page.get_by_role("main")
     expect(main).to_contain_text("Round 2 was held back. Validation mAP50 fell from 60 to <i>30")
-    main.get_by_role("button", name="Show it").click()
+    screen.press("2")
+    expect(screen.alert).to_contain_text("Round 2 was held back. Validation mAP50 fell from 60")
+    screen.button("See it in Rounds").click()
     expect(card("Did it get better?")).to_contain_text("Worse than round 1")
     main.get_by_role("button", name="Use it anyway").click()
     expect(screen.scores).to_contain_text("Round 2")
@@ -133,7 +135,7 @@ def test_held_back_going_back_and_settings(home, link, screen):
         assert "silver_threshold" not in session.query(tables.Project).one().settings
 
     screen.button("Tune for me").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("progressbar", name="Tuning")).to_be_visible()
     expect(screen.button("Tune for me")).to_be_disabled()
     expect(main.get_by_role("button", name="Use it anyway")).to_be_disabled()
     claim = jobs.claim(home, "worker")

@@ -22,6 +22,9 @@ export type LabelledBox = Schemas['BoxView'];
 export type Mismatch = Schemas['MismatchView'];
 export type ProjectListing = Schemas['ProjectListing'];
 export type ProjectSummary = Schemas['ProjectSummary'];
+export type QuestionPage = Schemas['QuestionPage'];
+export type Question = Schemas['Question'];
+export type ReachedBox = Schemas['ReachedBox'];
 export type Words = Schemas['LabelWords'];
 export type WordDecisionIn = Schemas['WordDecisionIn'];
 
@@ -56,7 +59,7 @@ export type Answer<T> = { data?: T; error?: Schemas['Problem']; response: Respon
 export async function attempt<T>(request: Promise<Answer<T>>): Promise<Result<Boxed<T>>> {
   try {
     const { data, error, response } = await request;
-    if (data !== undefined) return { data: data as Boxed<T> };
+    if (data !== undefined || response.status === 204) return { data: data as Boxed<T> };
     const message = error?.detail ?? `The server answered with status ${response.status}.`;
     return { error: new ApiError(message, response.status) };
   } catch {

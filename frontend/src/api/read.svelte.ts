@@ -2,7 +2,7 @@ import { untrack } from 'svelte';
 import type { Project } from '../shell/project.svelte';
 import { type Answer, type ApiError, attempt, type Boxed } from './client';
 
-const ASK_AGAIN_MS = 1500;
+export const ASK_AGAIN_MS = 1500;
 
 /**
  * What the server says to a question, kept current. Make it while a component starts.

@@ -2006,6 +2006,11 @@ export interface components {
             /** Total */
             total: number;
             /**
+             * Vetoed
+             * @description How many of `total` are.
+             */
+            vetoed: number;
+            /**
              * Items
              * @description The latest decision's first, and the closest of those.
              */

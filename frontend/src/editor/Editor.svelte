@@ -8,8 +8,17 @@
   import { ARROWS } from '../ui/keys.svelte';
   import Boxes from './Boxes.svelte';
   import { Camera, pans } from './camera.svelte';
-  import { type Box, handlePoint, type Point, smallestAt, toImage, toScreen } from './geometry';
+  import {
+    type Box,
+    contains,
+    handlePoint,
+    type Point,
+    smallestAt,
+    toImage,
+    toScreen,
+  } from './geometry';
   import { cursorFor, dragged, type Grip, gripAt, isMeant } from './gesture';
+  import Hint from './Hint.svelte';
   import Picture from './Picture.svelte';
   import Tags from './Tags.svelte';
 
@@ -24,7 +33,7 @@
   let surface: HTMLElement;
   let hidden = $state(false);
   let grip: Grip = $state('draw');
-  let press: { from: Point; mark?: Mark; under?: string } | undefined;
+  let press: { from: Point; mark?: Mark; under?: string; tagged: boolean } | undefined;
   /** A box under the hand: a mark's new place, or with no mark a new box. */
   let draft: { box: Box; mark?: Mark } | undefined = $state.raw();
 
@@ -53,10 +62,15 @@
     return toImage({ x: event.clientX - x, y: event.clientY - y }, view);
   }
 
+  const tagUnder = (event: PointerEvent) =>
+    (event.target as Element).closest<HTMLElement>('[data-tag]')?.dataset.tag;
+
   function survey(event: PointerEvent) {
     const point = pointOf(event);
-    const tag = (event.target as Element).closest<HTMLElement>('[data-tag]')?.dataset.tag;
+    const tag = tagUnder(event);
     grip = gripAt(held?.box, point, REACH / view.scale);
+    // A question's box is redrawn in one drag, wherever that starts.
+    if (grip === 'move' && review.inHand) grip = 'draw';
     review.hovered = tools.drawing ? undefined : (tag ?? smallestAt(marks, point)?.key);
   }
 
@@ -67,6 +81,7 @@
       from: pointOf(event),
       mark: grip === 'draw' ? undefined : held,
       under: review.hovered,
+      tagged: tagUnder(event) !== undefined,
     };
     surface.setPointerCapture(event.pointerId);
   }
@@ -80,7 +95,11 @@
   }
 
   function onpointerup() {
-    if (press && !draft && !tools.drawing) review.select(press.under);
+    if (press && !draft) {
+      const inside = contains([0, 0, image.width, image.height], press.from);
+      if (tools.snap.on && inside && !press.tagged) void tools.snapAt(press.from);
+      else if (!tools.drawing) review.select(press.under);
+    }
     finish();
   }
 
@@ -90,7 +109,7 @@
     if (!made || !isMeant(made.box, made.mark ? Infinity : view.scale)) return;
     hidden = false;
     if (made.mark) tools.adjust(made.mark, made.box);
-    else tools.add(made.box);
+    else tools.draw(made.box);
   }
 
   function abandon() {
@@ -117,6 +136,8 @@
     else if (command === 'resize') nudge('se', event.key);
     else if (command === 'escape' && draft) abandon();
     else if (command && draft) event.preventDefault();
+    else if (command === 'escape' && (tools.snap.waiting || tools.snap.problem))
+      tools.snap.cancel();
     else if (command === 'confirm' && tools.drawing)
       tools.add([width * 0.4, height * 0.4, width * 0.6, height * 0.6]);
     else if (command === 'zoomIn') zoomBy(ZOOM);
@@ -144,7 +165,7 @@
   {@attach connect}
   role="group"
   aria-label="Image with its boxes"
-  style:cursor={cursorFor(held ? grip : 'draw')}
+  style:cursor={tools.snap.waiting ? 'progress' : cursorFor(held ? grip : 'draw')}
   {onpointerdown}
   {onpointermove}
   {onpointerup}
@@ -165,13 +186,7 @@
     favoured={[held?.key, review.hovered]}
     nameOf={(label) => review.project.labelName(label)}
   />
-  {#if tools.drawing}
-    <p>Drag around the object, or press <kbd>Enter</kbd> for a box in the middle</p>
-  {:else if hidden}
-    <p>Boxes are hidden. <kbd>H</kbd> shows them</p>
-  {:else if camera.zoomed}
-    <p><kbd>Shift</kbd> and drag to pan. <kbd>0</kbd> fits the image</p>
-  {/if}
+  <Hint {tools} {hidden} zoomed={camera.zoomed} />
 </div>
 
 <style>
@@ -181,18 +196,5 @@
     overflow: hidden;
     touch-action: none;
     user-select: none;
-  }
-  p {
-    position: absolute;
-    z-index: 2;
-    bottom: 12px;
-    left: 50%;
-    padding: 6px 12px;
-    border-radius: var(--radius);
-    white-space: nowrap;
-    background: var(--raised);
-    box-shadow: var(--shadow);
-    translate: -50%;
-    pointer-events: none;
   }
 </style>

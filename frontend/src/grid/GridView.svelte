@@ -1,5 +1,6 @@
 <!-- @component The open row's images. It is an item of a flex column, and fills it. -->
 <script lang="ts">
+  import type { Review } from '../review/review.svelte';
   import type { ViewProps } from '../shell/view';
   import Button from '../ui/Button.svelte';
   import { freeChord, useKeys } from '../ui/keys.svelte';
@@ -9,13 +10,15 @@
   import Stage from './Stage.svelte';
   import Toolbar from './Toolbar.svelte';
 
-  const { project, address }: ViewProps = $props();
+  const { project, address, review }: ViewProps & { review: Review } = $props();
 
   // svelte-ignore state_referenced_locally
   const grid = new Grid(project, address);
   let stage: Stage | undefined = $state();
 
-  /** The editor's keys for the next and previous image follow the grid's order. */
+  $effect(() => review.follow(grid.tour.map((id) => ({ id }))));
+
+  /** The editor's keys for the next and previous image also open the first one. */
   function onkeydown(event: KeyboardEvent) {
     const chord = freeChord(event);
     if (chord !== 'J' && chord !== 'K') return;

@@ -40,7 +40,6 @@
     void [middle, full];
     bench.hovered = undefined;
   });
-  $effect(() => (middle === 'search' || middle === 'grid' ? review.follow([]) : undefined));
 
   $effect(() => {
     review.favoured = (bench.linked ?? bench.selected)?.label_ids ?? [];
@@ -69,15 +68,15 @@
 
 <div class="screen">
   <main inert={full}>
-    <search data-tour="search"><SearchBar {project} {address} /></search>
+    <search data-tour="search"><SearchBar {project} {address} {review} /></search>
     <div class="middle">
       <TreePane {bench} {edits} onscroll={(top) => (treeTop = top)} />
       <div class={['images', { apart: middle !== 'rows' }]} data-tour="images">
         {#if middle === 'search'}
-          <Results {project} {address} />
+          <Results {project} {address} {review} />
         {:else if middle === 'grid'}
           <Strip {bench} {edits} {review} />
-          <GridView {project} {address} />
+          <GridView {project} {address} {review} />
         {:else if link}
           {#key linkText}<LinkImages {bench} {review} {link} />{/key}
         {:else}

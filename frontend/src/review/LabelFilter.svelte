@@ -8,13 +8,13 @@
   import { commandOf } from './keys';
   import type { Review } from './review.svelte';
 
-  const { review }: { review: Review } = $props();
+  const { review, anyName = 'All labels' }: { review: Review; anyName?: string } = $props();
   const { project, label } = $derived(review);
   let anchor: HTMLElement;
   let at: Point | undefined = $state();
 
   const options: { id?: number; name: string }[] = $derived([
-    { name: 'All labels' },
+    { name: anyName },
     ...project.summary.labels
       .toSorted((a, b) => a.name.localeCompare(b.name))
       .map(({ id, name }) => ({ id, name, colour: labelColour(id) })),
@@ -42,7 +42,7 @@
     onclick={() => (at = below(anchor))}
   >
     {#if label === undefined}
-      All labels
+      {anyName}
     {:else}
       <LabelName id={label} name={project.labelName(label)} />
     {/if}

@@ -25,6 +25,14 @@
   </Notice>
 {:else if queue.total !== 0 || imageId !== undefined}
   <Notice title="Loading the image…" busy />
+{:else if queue.asks}
+  <Notice
+    title="No question is left{label === undefined ? '' : ` on “${project.labelName(label)}”`}"
+  >
+    <p>Press Update to learn from your answers and find more.</p>
+    {#if label !== undefined}<Button onclick={() => review.filter()}>Show all labels</Button>{/if}
+    <Button onclick={() => review.address.go({ order: 'mismatch' })}>List the images</Button>
+  </Notice>
 {:else if label !== undefined}
   <Notice title="No image has the label “{project.labelName(label)}”">
     <Button onclick={() => review.filter()}>Show all labels</Button>

@@ -1,9 +1,10 @@
 <script lang="ts">
   import Outline from '../editor/Outline.svelte';
   import { labelColour } from '../labels/colour';
+  import LabelName from '../labels/LabelName.svelte';
   import Icon from '../ui/Icon.svelte';
   import { CONFIDENT } from './acts';
-  import { marksOf, MISMATCH_KINDS, openMismatches } from './marks';
+  import { keyOf, marksOf, MISMATCH_KINDS, openMismatches } from './marks';
   import type { Card } from './queue.svelte';
   import type { Review } from './review.svelte';
 
@@ -11,10 +12,21 @@
   const nameOf = (label: number) => review.project.labelName(label);
   const current = $derived(card.id === review.imageId);
   const mismatches = $derived(openMismatches(card));
-  const shown = $derived(mismatches.find((one) => one.label_id === review.label) ?? mismatches[0]);
-  const bearing = $derived(review.label ?? shown?.label_id);
+  const asked = $derived(review.queue.questions.get(card.id)?.detection);
+  const shown = $derived.by(() => {
+    const own = mismatches.find((one) => one.label_id === (asked?.label_id ?? review.label));
+    return own ?? (asked ? undefined : mismatches[0]);
+  });
+  const bearing = $derived(asked?.label_id ?? review.label ?? shown?.label_id);
+  // A card holds only the confident detections, until its image is loaded.
+  const detections = $derived('revision' in card || !asked ? card.detections : [asked]);
   const marks = $derived(
-    marksOf(card, CONFIDENT).filter((mark) => mark.label_id === (bearing ?? mark.label_id)),
+    marksOf({ ...card, detections }, CONFIDENT, asked && keyOf(asked)).filter(
+      (mark) => mark.label_id === (bearing ?? mark.label_id),
+    ),
+  );
+  const waits = $derived(
+    marks.every(({ open }) => open) && marks.some(({ key }) => key === (asked && keyOf(asked))),
   );
   const title = $derived(
     [
@@ -48,12 +60,16 @@
     </svg>
   </span>
   <span class="line quiet">
-    {#if shown}
+    {#if asked && !waits}
+      <Icon name="check" size={12} />Answered
+    {:else if shown}
       <span class="chip">
         <Icon name={MISMATCH_KINDS[shown.kind].icon} size={12} />
         <span class="clipped">{nameOf(shown.label_id)}</span>
       </span>
       {#if mismatches.length > 1}<span class="figure">+{mismatches.length - 1}</span>{/if}
+    {:else if asked}
+      <LabelName id={asked.label_id} name={nameOf(asked.label_id)} />
     {:else if card.gold || card.decided}
       <Icon name="check" size={12} />{card.gold ? 'Gold' : 'Decided'}
     {:else}

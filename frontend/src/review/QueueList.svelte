@@ -1,9 +1,14 @@
 <script lang="ts">
   import { flip } from 'svelte/animate';
   import { prefersReducedMotion } from 'svelte/motion';
+  import type { Point } from '../editor/geometry';
+  import { below } from '../ui/anchor';
   import Button from '../ui/Button.svelte';
+  import Icon from '../ui/Icon.svelte';
+  import Picker from '../ui/Picker.svelte';
   import { count, counted } from '../ui/words';
   import LabelFilter from './LabelFilter.svelte';
+  import Modes from './Modes.svelte';
   import QueueCard from './QueueCard.svelte';
   import type { Review } from './review.svelte';
 
@@ -13,10 +18,25 @@
 
   const order = $derived.by(() => {
     if (!round) return 'The most useful to box come first';
+    if (queue.preparing) return 'By mismatch while questions are prepared';
+    if (queue.asks) return 'Most expected gain first';
     if (!captions) return 'No captions, so no mismatches';
     if (review.label !== undefined) return 'Worst mismatch first';
     return mismatched ? `${count(mismatched)} with a mismatch, worst first` : 'No mismatch is left';
   });
+
+  const noun = $derived(queue.asks ? 'question' : 'image');
+  const ORDERS = [
+    { name: 'Most expected gain first', order: undefined },
+    { name: 'Worst mismatch first', order: 'mismatch' as const },
+  ];
+  let ordering: Point | undefined = $state();
+
+  function reorder({ order }: (typeof ORDERS)[number]) {
+    ordering = undefined;
+    if (order !== review.address.place.order)
+      review.address.go({ order, image: undefined, box: undefined });
+  }
 
   function loadWhenNear(end: HTMLElement) {
     void queue.cards; // Observe afresh after each page, which may not have filled the list.
@@ -30,10 +50,23 @@
 </script>
 
 <nav aria-label="Review queue">
+  <Modes {review} />
   <header>
-    <h2 class="figure">{queue.total === undefined ? 'Images' : counted(queue.total, 'image')}</h2>
+    <h2 class="figure">{queue.total === undefined ? 'Images' : counted(queue.total, noun)}</h2>
     <LabelFilter {review} />
-    <p class="quiet figure">{order}</p>
+    <p class="quiet figure">
+      {#if round}
+        <button
+          title="Change the order"
+          aria-haspopup="dialog"
+          onclick={(event) => (ordering = below(event.currentTarget))}
+        >
+          {order}<Icon name="down" size={12} />
+        </button>
+      {:else}
+        {order}
+      {/if}
+    </p>
   </header>
   <div>
     <ol>
@@ -50,6 +83,15 @@
     {/if}
   </div>
 </nav>
+{#if ordering}
+  <Picker
+    label="Order"
+    options={ORDERS}
+    at={ordering}
+    onpick={reorder}
+    onclose={() => (ordering = undefined)}
+  />
+{/if}
 
 <style>
   nav {
@@ -67,6 +109,15 @@
   header p {
     grid-column: span 2;
     font-size: var(--small);
+  }
+  header p button {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+    min-height: 24px;
+  }
+  header p button:hover {
+    color: var(--text);
   }
   div {
     flex: 1;

@@ -1,30 +1,22 @@
-<!-- @component The queue, one image and its panel, with the keys that work on them. -->
+<!-- @component Which decision is worth most now: one image at a time, or a wall of crops. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import Editor from '../editor/Editor.svelte';
-  import Legend from './Legend.svelte';
-  import NoImage from './NoImage.svelte';
-  import Panel from './panel/Panel.svelte';
-  import QueueList from './QueueList.svelte';
+  import { Wall } from '../wall/wall.svelte';
+  import WallView from '../wall/WallView.svelte';
+  import OneImage from './OneImage.svelte';
   import type { Review } from './review.svelte';
-  import Toolbar from './Toolbar.svelte';
-  import { Tools } from './tools.svelte';
-  import Workings from './Workings.svelte';
 
   const { review }: { review: Review } = $props();
-  const tools = untrack(() => new Tools(review));
-  const { project, image } = $derived(review);
+  const { project, desk, label } = $derived(review);
   const round = $derived(project.summary.round?.number);
-  const imageCount = $derived(project.summary.images);
-  let listedRound = untrack(() => round);
+  const labelCount = $derived(project.summary.labels.length);
 
-  $effect(() => {
-    void [review.label, imageCount];
-    const newRound = round !== listedRound;
-    listedRound = round;
-    untrack(() => review.refresh(newRound));
+  // It outlasts a visit to one of its images, and with it what was marked.
+  let former: Wall | undefined;
+  const wall = $derived.by(() => {
+    void [label, round, labelCount];
+    return untrack(() => (former = new Wall(project, desk, label, former?.labels)));
   });
-  $effect(() => review.settle());
 
   // A clicked button gives up the focus, so that Enter confirms a box and does not click again.
   function onclick(event: MouseEvent) {
@@ -36,22 +28,8 @@
 <svelte:window onclickcapture={onclick} />
 
 <div>
-  <QueueList {review} />
-  <main>
-    {#if image}
-      <Toolbar {image} {review} {tools} />
-      {#key image.id}<Editor {image} {review} {tools} />{/key}
-      <Legend {review} />
-    {:else}
-      <NoImage {review} />
-    {/if}
-  </main>
-  <aside aria-label="This image">
-    {#if image}{#key image.id}<Panel {image} {review} {tools} />{/key}{/if}
-  </aside>
+  {#if review.walled}<WallView {review} {wall} />{:else}<OneImage {review} />{/if}
 </div>
-
-<Workings {review} {tools} />
 
 <style>
   div {
@@ -64,15 +42,5 @@
     div {
       grid-template-columns: 22vw minmax(0, 1fr) clamp(328px, 20vw, 400px);
     }
-  }
-  main,
-  aside {
-    display: flex;
-    flex-direction: column;
-    border-left: 1px solid var(--line);
-  }
-  main {
-    background: var(--stage);
-    container-type: inline-size;
   }
 </style>

@@ -2,8 +2,8 @@
   import type { Snippet } from 'svelte';
   import type { ImageDetail } from '../api/client';
   import Button from '../ui/Button.svelte';
-  import Icon, { type IconName } from '../ui/Icon.svelte';
-  import { counted } from '../ui/words';
+  import type { IconName } from '../ui/Icon.svelte';
+  import LastAction from './LastAction.svelte';
   import type { Review } from './review.svelte';
   import type { Tools } from './tools.svelte';
 
@@ -17,9 +17,7 @@
 
   const { image, review, tools, children }: Props = $props();
   const { desk, cards, position } = $derived(review);
-  const { pending, failure } = $derived(desk.outbox);
   const last = $derived(position === cards.length - 1);
-  const saving = $derived(failure ? `${counted(pending.length, 'decision')} unsaved` : 'Saving');
 </script>
 
 {#snippet tool(icon: IconName, name: string, key: string, able: unknown, onclick: () => void)}
@@ -32,18 +30,20 @@
     {@render tool('right', 'Next image', 'J', !last, () => review.stepImage(1))}
   </div>
   <h2 class="clipped" title="{image.name}, {image.width} × {image.height} pixels">{image.name}</h2>
-  <div class="status quiet" role="status" aria-label="Last action">
-    {#if tools.status}
-      <span class="clipped" title={tools.status}>{tools.status}</span>
-      {#if pending.length}
-        <span class={['state', { failure }]}>· {saving}</span>
-      {:else if !desk.refusals.length}
-        <span class="state"><Icon name="check" size={14} />Saved</span>
-      {/if}
-    {/if}
-  </div>
-  {@render tool('undo', 'Undo', 'Z', desk.done.length, () => tools.undo())}
-  {@render tool('redo', 'Redo', 'Shift+Z', desk.undone.length, () => tools.redo())}
+  <LastAction
+    {desk}
+    status={tools.status}
+    onundo={() => tools.undo()}
+    onredo={() => tools.redo()}
+  />
+  <Button
+    icon="snap"
+    title="Snap: a click or a rough box becomes a tight box (Shift+B). B snaps the selected box"
+    aria-pressed={tools.snap.on}
+    onclick={() => tools.snap.toggle()}
+  >
+    <span class="verb">Snap</span>
+  </Button>
   <Button
     icon="add"
     key="N"
@@ -57,8 +57,7 @@
 </div>
 
 <style>
-  div,
-  .state {
+  div {
     display: flex;
     align-items: center;
     gap: 4px;
@@ -75,24 +74,9 @@
     margin-left: 4px;
     font-weight: 500;
   }
-  .status {
-    flex: 1;
-    justify-content: end;
-    gap: 8px;
-    min-width: 0;
-    padding: 0 8px;
-    font-size: var(--small);
-  }
-  .state {
-    flex: none;
-    gap: 2px;
-  }
-  .failure {
-    color: var(--warning);
-  }
   @container (width < 600px) {
     :global(aside) .bar {
-      gap: 0;
+      gap: 2px;
     }
     :global(aside) h2 {
       max-width: none;
@@ -103,10 +87,7 @@
       opacity: 0;
       pointer-events: none;
     }
-    :global(aside) .status {
-      min-width: min-content;
-    }
-    :global(aside) :is(.steps, .status > .clipped),
+    :global(aside) .steps,
     :global(aside) .bar :global(kbd) {
       display: none;
     }

@@ -22,6 +22,10 @@
     const id = review.imageId;
     tools.putDown();
     if (id !== undefined) untrack(() => review.desk.load(id));
+    return () => review.snap.cancel();
+  });
+  $effect(() => {
+    if (review.snap.wanted && review.imageId !== undefined) review.snap.prepare(review.imageId);
   });
   $effect(() => {
     if (review.position >= 0 && review.cards.length) untrack(() => review.preload());
@@ -40,13 +44,15 @@
     raise: () => shift(THRESHOLD_STEP),
   };
   const deeds: Partial<Record<Command, () => void>> = {
-    confirm: () => review.selected && tools.confirm(review.selected, true),
+    confirm: () => tools.agree(),
     reject: () => review.selected && tools.reject(review.selected, true),
     relabel: () => review.selected && tools.relabel(review.selected, true),
-    absent: () => image && tools.say('absent', review.mismatch?.label_id, true),
-    present: () => image && tools.say('present', review.mismatch?.label_id, true),
+    absent: () => image && tools.say('absent', review.subject, true),
+    present: () => image && tools.say('present', review.subject, true),
     complete: () => image && tools.requestComplete(true),
     draw: () => tools.toggleDrawing(tools.drawing?.label),
+    snap: () => review.selected && tools.tighten(review.selected),
+    snapping: () => review.snap.toggle(),
     undo: () => tools.undo(),
     redo: () => tools.redo(),
     escape: () => (tools.drawing ? tools.putDown() : review.select()),

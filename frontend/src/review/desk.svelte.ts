@@ -3,11 +3,15 @@ import { api, type ApiError, attempt, type ImageDetail } from '../api/client';
 import { type Act, applyAct } from './acts';
 import { Outbox } from './outbox.svelte';
 
-/** A decision on its way to the server. */
-interface Letter {
-  key: string;
-  imageId: number;
+/** A decision, and the image that it is about. */
+export interface Deed {
+  image: Pick<ImageDetail, 'id' | 'name'>;
   act: Act;
+}
+
+/** A decision on its way to the server. */
+interface Letter extends Deed {
+  key: string;
   undoes?: Letter;
   /** The server's id for it, and the image after it, once saved. */
   saved?: { id: number; image: ImageDetail };
@@ -16,7 +20,8 @@ interface Letter {
 /** What one key or click did, and one undo takes back. */
 export interface Step {
   title: string;
-  before: ImageDetail;
+  /** Its images as they were, if they were loaded. */
+  before: ImageDetail[];
   letters: Letter[];
 }
 
@@ -31,7 +36,7 @@ export class Desk {
   done: Step[] = $state.raw([]);
   undone: Step[] = $state.raw([]);
   /** Decisions that the server would not take. They stay until the person dismisses them. */
-  refusals: { image: ImageDetail; message: string }[] = $state.raw([]);
+  refusals: { image: Deed['image']; message: string }[] = $state.raw([]);
 
   constructor(
     private readonly project: string,
@@ -58,8 +63,16 @@ export class Desk {
   }
 
   decide(image: ImageDetail, title: string, acts: Act[]): void {
+    this.decideAll(
+      title,
+      acts.map((act) => ({ image, act })),
+    );
+  }
+
+  /** One step over any number of images, which need not be loaded. */
+  decideAll(title: string, deeds: Deed[]): void {
     this.undone = [];
-    this.#perform(image, title, acts);
+    this.#perform(title, deeds);
   }
 
   undo(): Step | undefined {
@@ -67,10 +80,14 @@ export class Desk {
     if (!step) return;
     this.done = this.done.slice(0, -1);
     this.undone = [...this.undone, step];
-    const { id } = step.before;
-    const { revision } = this.images.get(id) ?? step.before;
-    this.images.set(id, { ...step.before, revision });
-    for (const letter of step.letters.toReversed()) this.#post(id, { kind: 'undo' }, letter);
+    for (const letter of step.letters.toReversed()) {
+      const { id } = letter.image;
+      const before = step.before.find((image) => image.id === id);
+      if (before)
+        this.images.set(id, { ...before, revision: (this.images.get(id) ?? before).revision });
+      else this.images.delete(id);
+      this.#post({ image: letter.image, act: { kind: 'undo' } }, letter);
+    }
     return step;
   }
 
@@ -78,53 +95,56 @@ export class Desk {
     const step = this.undone.at(-1);
     if (!step) return;
     this.undone = this.undone.slice(0, -1);
-    const acts = step.letters.map((letter) => letter.act);
-    this.#perform(this.images.get(step.before.id) ?? step.before, step.title, acts);
+    this.#perform(step.title, step.letters);
     return step;
   }
 
-  #perform(before: ImageDetail, title: string, acts: Act[]): void {
-    this.images.set(before.id, acts.reduce(applyAct, before));
-    const letters = acts.map((act) => this.#post(before.id, act));
+  #perform(title: string, deeds: Deed[]): void {
+    const before = deeds.flatMap(({ image }) => this.images.get(image.id) ?? []);
+    const letters = deeds.map((deed) => {
+      const image = this.images.get(deed.image.id);
+      if (image) this.images.set(image.id, applyAct(image, deed.act));
+      return this.#post(deed);
+    });
     this.done = [...this.done, { title, before, letters }];
   }
 
-  #post(imageId: number, act: Act, undoes?: Letter): Letter {
-    const letter = { key: crypto.randomUUID(), imageId, act, undoes };
+  #post({ image, act }: Deed, undoes?: Letter): Letter {
+    const letter = { key: crypto.randomUUID(), image, act, undoes };
     this.outbox.add(letter);
     return letter;
   }
 
   async #send(letter: Letter): Promise<ApiError | undefined> {
-    const { key, imageId, act, undoes } = letter;
+    const { key, image, act, undoes } = letter;
     if (undoes && !undoes.saved) return; // It was refused, so there is nothing to take back.
-    const { revision } = this.images.get(imageId) ?? {};
+    const { revision } = this.images.get(image.id) ?? {};
     const { data, error } = await attempt(
       api.POST('/api/projects/{project}/decisions', {
         params: { path: { project: this.project } },
-        body: { ...act, key, image_id: imageId, undoes: undoes?.saved?.id, revision },
+        body: { ...act, key, image_id: image.id, undoes: undoes?.saved?.id, revision },
       }),
     );
     letter.saved = data;
     return error;
   }
 
-  #finished({ imageId, saved }: Letter, refusal?: ApiError): void {
-    const image = this.images.get(imageId);
-    if (image && refusal) this.refusals = [...this.refusals, { image, message: refusal.message }];
+  #finished({ image, saved }: Letter, refusal?: ApiError): void {
+    if (refusal) this.refusals = [...this.refusals, { image, message: refusal.message }];
     if (!saved) {
       const stands = (step: Step) =>
         step.letters.some((letter) => letter.saved || this.outbox.pending.includes(letter));
       this.done = this.done.filter(stands);
-      void this.load(imageId);
+      void this.load(image.id);
       return;
     }
-    const ahead = image && this.#unsaved(imageId);
-    this.images.set(imageId, ahead ? { ...image, revision: saved.image.revision } : saved.image);
-    this.onsaved(imageId);
+    const shown = this.images.get(image.id);
+    if (!this.#unsaved(image.id)) this.images.set(image.id, saved.image);
+    else if (shown) this.images.set(image.id, { ...shown, revision: saved.image.revision });
+    this.onsaved(image.id);
   }
 
   #unsaved(id: number): boolean {
-    return this.outbox.pending.some((letter) => letter.imageId === id);
+    return this.outbox.pending.some((letter) => letter.image.id === id);
   }
 }

@@ -25,6 +25,8 @@ export const KEYS = {
   },
   Edit: {
     draw: { keys: ['N'], does: 'Draw a new box' },
+    snap: { keys: ['B'], does: 'Snap the box tight' },
+    snapping: { keys: ['Shift+B'], does: 'Snap every click and new box' },
     move: { keys: ['Shift+Arrows'], does: 'Move the box' },
     resize: { keys: ['Alt+Shift+Arrows'], does: 'Resize the box' },
   },

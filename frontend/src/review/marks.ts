@@ -39,10 +39,10 @@ export function openMismatches(image: Pick<Boxed, 'mismatches'>): Mismatch[] {
 }
 
 /**
- * Detections behind a mismatch (worst first, whatever the threshold), then the other detections
- * from the threshold on, then people's boxes.
+ * The detection with the key `asked` and those behind a mismatch (worst first), whatever the
+ * threshold, then the other detections from the threshold on, then people's boxes.
  */
-export function marksOf(image: Boxed, threshold: number): Mark[] {
+export function marksOf(image: Boxed, threshold: number, asked?: string): Mark[] {
   const ranked = image.detections.toSorted((a, b) => b.confidence - a.confidence);
   const disputed = openMismatches(image).flatMap(({ label_id }) =>
     ranked
@@ -50,8 +50,9 @@ export function marksOf(image: Boxed, threshold: number): Mark[] {
       .filter((detection, index) => index === 0 || detection.confidence >= CONFIDENT),
   );
   const confident = ranked.filter((detection) => detection.confidence >= threshold);
+  const first = asked ? ranked.filter((detection) => keyOf(detection) === asked) : [];
 
-  const detections = [...new Set([...disputed, ...confident])].map((detection) => {
+  const detections = [...new Set([...first, ...disputed, ...confident])].map((detection) => {
     const confidence = percent(detection.confidence);
     const silver = detection.weight === null ? undefined : weight(detection.weight);
     return {

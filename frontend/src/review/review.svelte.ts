@@ -1,41 +1,68 @@
 import type { Mismatch } from '../api/client';
+import { Snap } from '../editor/snap.svelte';
 import type { Address } from '../shell/address.svelte';
+import { type Place, screenOf } from '../shell/place';
 import type { Project } from '../shell/project.svelte';
 import { CONFIDENT } from './acts';
 import { Desk } from './desk.svelte';
-import { type Mark, marksOf, openMismatches } from './marks';
-import { type Card, Queue } from './queue.svelte';
+import { keyOf, type Mark, marksOf, openMismatches } from './marks';
+import { Queue } from './queue.svelte';
 
 export const THRESHOLD_STEP = 0.05;
 const PRELOADED = 3;
 const NOTHING = 'none';
 
+/** An image to step to, and what else to select on arriving. */
+export interface Stop {
+  id: number;
+  arrival?: Pick<Place, 'box' | 'confidence'>;
+}
+
 /** Where the person is in the review: which queue, image and box. */
 export class Review {
   readonly desk: Desk;
+  readonly snap: Snap;
   queue: Queue;
   /** The key of the box under the pointer, in the image or in the list. */
   hovered: string | undefined = $state();
   /** The labels whose mismatches come before the worst, because the person came for them. */
   favoured: number[] = $state.raw([]);
-  #followed: Card[] | undefined = $state.raw();
+  #followed: Stop[] | undefined = $state.raw();
 
   constructor(
     readonly project: Project,
-    private readonly address: Address,
+    readonly address: Address,
   ) {
     this.desk = new Desk(project.name, (id) => this.queue.noteChange(id));
+    this.snap = new Snap(project.name);
     this.queue = $state.raw(new Queue(project.name));
   }
 
+  readonly #trained = $derived.by(() => !!this.project.summary.round);
+  readonly walled = $derived.by(() => this.#trained && this.address.place.mode === 'wall');
+  readonly byGain = $derived.by(() => this.#trained && !this.address.place.order);
   readonly label = $derived.by(() => this.address.place.label);
   readonly imageId = $derived.by(() => this.address.place.image);
   readonly threshold = $derived.by(() => this.address.place.confidence ?? CONFIDENT);
   readonly image = $derived.by(() => this.desk.images.get(this.imageId ?? -1));
   /** The images that next and previous step through. */
-  readonly cards = $derived.by(() => this.#followed ?? this.queue.cards);
+  readonly cards: Stop[] = $derived.by(() => this.#followed ?? this.queue.cards);
   readonly position = $derived(this.cards.findIndex(({ id }) => id === this.imageId));
-  readonly marks = $derived(this.image ? marksOf(this.image, this.threshold) : []);
+  /** What the queue asks of this image, answered or not. */
+  readonly question = $derived.by(() => {
+    if (screenOf(this.address.place, this.#trained) !== 'review') return undefined;
+    return this.queue.questions.get(this.imageId ?? -1);
+  });
+  /** Any box of the label answers a question, wherever it is. */
+  readonly #askedKey = $derived.by(() => {
+    const detection = this.question?.detection;
+    return detection && !this.image?.present.includes(detection.label_id)
+      ? keyOf(detection)
+      : undefined;
+  });
+  readonly marks = $derived(this.image ? marksOf(this.image, this.threshold, this.#askedKey) : []);
+  /** The question's detection, until it is answered. */
+  readonly asked = $derived(this.marks.find(({ key, open }) => open && key === this.#askedKey));
   readonly mismatches = $derived.by(() => {
     const rank = ({ label_id }: Mismatch) => (this.favoured.includes(label_id) ? 0 : 1);
     return this.image ? openMismatches(this.image).sort((a, b) => rank(a) - rank(b)) : [];
@@ -47,18 +74,25 @@ export class Review {
     // The worst mismatch comes first, even if it has no box to select.
     const [worst] = this.mismatches;
     const due = (mark: Mark) => mark.open && (!worst || mark.label_id === worst.label_id);
-    return this.marks.find(({ key }) => key === box) ?? this.marks.find(due);
+    return this.marks.find(({ key }) => key === box) ?? this.asked ?? this.marks.find(due);
   });
 
-  /** The mismatch that the keys answer: the selected box's, or else the worst. */
-  readonly mismatch = $derived(
-    this.mismatches.find(({ label_id }) => label_id === this.selected?.label_id) ??
-      this.mismatches[0],
-  );
+  /** The question's detection while it is selected: the keys and a new box then answer it. */
+  readonly inHand = $derived(this.selected === this.asked ? this.asked : undefined);
+
+  /** The mismatch that the keys answer otherwise: the selected box's, or else the worst. */
+  readonly mismatch = $derived.by(() => {
+    if (this.inHand) return undefined;
+    const own = this.mismatches.find(({ label_id }) => label_id === this.selected?.label_id);
+    return own ?? this.mismatches[0];
+  });
+
+  /** The label that “present” and “absent” are said of. */
+  readonly subject = $derived((this.inHand ?? this.mismatch)?.label_id);
 
   /** List the images afresh. After a new round, the image in view goes first and the worst next. */
   async refresh(newRound: boolean): Promise<void> {
-    const queue = (this.queue = new Queue(this.project.name, this.label));
+    const queue = (this.queue = new Queue(this.project.name, this.label, this.byGain));
     if (newRound && this.image) queue.pin(this.image);
     await queue.more();
   }
@@ -70,7 +104,7 @@ export class Review {
   }
 
   /** Step through these images in place of the queue, until the returned function is called. */
-  follow(cards: Card[]): () => void {
+  follow(cards: Stop[]): () => void {
     this.#followed = cards;
     return () => (this.#followed = undefined);
   }
@@ -84,16 +118,19 @@ export class Review {
 
   preload(): void {
     const { cards } = this;
-    for (const card of cards.slice(this.position + 1, this.position + 1 + PRELOADED)) {
-      if (this.desk.images.has(card.id)) continue;
-      void this.desk.load(card.id);
-      new Image().src = card.picture_url;
-    }
+    for (const { id } of cards.slice(this.position + 1, this.position + 1 + PRELOADED))
+      if (!this.desk.images.has(id)) void this.#fetch(id);
     if (!this.#followed && cards.length - this.position <= 2 * PRELOADED) void this.queue.more();
   }
 
-  open(image: number): void {
-    if (image !== this.imageId) this.address.go({ image, box: undefined });
+  async #fetch(id: number): Promise<void> {
+    await this.desk.load(id);
+    const image = this.desk.images.get(id);
+    if (image) new Image().src = image.picture_url;
+  }
+
+  open(image: number, arrival?: Stop['arrival']): void {
+    if (image !== this.imageId) this.address.go({ image, box: undefined, ...arrival });
   }
 
   close(): void {
@@ -102,7 +139,21 @@ export class Review {
 
   stepImage(by: number): void {
     const card = this.cards[this.position + by];
-    if (card) this.open(card.id);
+    if (card) this.open(card.id, card.arrival);
+  }
+
+  /** To the next question. After the last, the images already seen may have further ones. */
+  async moveOn(): Promise<void> {
+    const { queue, imageId } = this;
+    if (this.position === this.cards.length - 1) {
+      await this.desk.outbox.flushed();
+      await queue.more();
+      if (this.queue !== queue || this.imageId !== imageId) return;
+    }
+    if (this.position < this.cards.length - 1) return this.stepImage(1);
+    this.queue = new Queue(this.project.name, this.label, this.byGain);
+    this.close();
+    await this.queue.more();
   }
 
   filter(label?: number): void {

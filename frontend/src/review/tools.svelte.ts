@@ -1,9 +1,14 @@
-import type { Box, Point } from '../editor/geometry';
+import type { LabelledBox } from '../api/client';
+import { type Box, iou, type Point } from '../editor/geometry';
+import type { Snap } from '../editor/snap.svelte';
 import { type Act, bare } from './acts';
 import type { Step } from './desk.svelte';
 import { type Command, commandOf } from './keys';
 import { keyOf, type Mark } from './marks';
 import type { Review } from './review.svelte';
+
+/** A new box that overlaps the question's detection less is taken for another object. */
+const SAME_PLACE = 0.1;
 
 /** A label that the person is being asked for. */
 interface Question {
@@ -18,7 +23,8 @@ interface Question {
 /**
  * The things that a person can do to the image in view.
  *
- * With `moveOn`, as from the keyboard, the next image opens when this one has nothing left.
+ * With `moveOn`, as from the keyboard, the next image opens when this one has nothing left, or
+ * when its question has just been answered.
  */
 export class Tools {
   question: Question | undefined = $state.raw();
@@ -33,8 +39,14 @@ export class Tools {
   /** Whether a key is left to another part of the screen. */
   yields: (command: Command, event: KeyboardEvent) => boolean = () => false;
   #lastAdded: number | undefined;
+  /** Whether the last decision answered the image's question. */
+  #answered = false;
 
   constructor(private readonly review: Review) {}
+
+  get snap(): Snap {
+    return this.review.snap;
+  }
 
   commandOf(event: KeyboardEvent): Command | undefined {
     const command = commandOf(event);
@@ -45,6 +57,13 @@ export class Tools {
     if (!mark.open) return;
     this.#decide(`Confirmed ${this.#name(mark.label_id)}`, [confirmation(mark)]);
     this.#advance(mark, moveOn);
+  }
+
+  /** The confirming key. Once the question's box has been fixed, it goes on to the next. */
+  agree(): void {
+    const { selected, question, asked } = this.review;
+    if (selected?.open) this.confirm(selected, true);
+    else if (question && !asked) void this.review.moveOn();
   }
 
   reject(mark: Mark, moveOn = false): void {
@@ -64,10 +83,10 @@ export class Tools {
     });
   }
 
-  adjust(mark: Mark, box: Box): void {
+  adjust(mark: LabelledBox, box: Box, verb = 'Adjusted'): void {
     if (box.every((side, index) => side === mark.box[index])) return;
     const after = { label_id: mark.label_id, box };
-    const title = `Adjusted ${this.#name(mark.label_id)}`;
+    const title = `${verb} ${this.#name(mark.label_id)}`;
     this.#decide(title, [{ kind: 'adjust', before: bare(mark), after }]);
     this.review.select(keyOf(after));
   }
@@ -76,16 +95,46 @@ export class Tools {
     this.drawing = this.drawing && this.drawing.label === label ? undefined : { label };
   }
 
-  add(box: Box): void {
+  /** A box drawn by hand. It is saved before it is snapped, so that no failure can lose it. */
+  draw(box: Box): void {
+    this.add(box, (saved) => {
+      if (this.snap.on) void this.tighten(saved);
+      else if (this.#answered) void this.review.moveOn();
+    });
+  }
+
+  /** With a question in hand, the box answers it. `then` is called once the box has its label. */
+  add(box: Box, then?: (saved: LabelledBox) => void): void {
+    const asked = this.drawing ? undefined : this.review.inHand;
     const save = (label_id: number) => {
+      const after = { label_id, box };
       this.#lastAdded = label_id;
-      this.#decide(`Added ${this.#name(label_id)}`, [{ kind: 'add', after: { label_id, box } }]);
-      this.review.select(keyOf({ label_id, box }));
+      if (asked && iou(asked.box, box) >= SAME_PLACE) {
+        const act: Act = { kind: 'adjust', before: bare(asked), after };
+        this.#decide(`Redrew ${this.#name(label_id)}`, [act]);
+      } else this.#decide(`Added ${this.#name(label_id)}`, [{ kind: 'add', after }]);
+      this.review.select(keyOf(after));
+      then?.(after);
     };
-    const label = this.drawing?.label;
+    const label = this.drawing?.label ?? asked?.label_id;
     this.drawing = undefined;
     if (label === undefined) this.#ask('Label the new box', this.#labels(), box, save);
     else save(label);
+  }
+
+  /** The image stays in view after a snap, so that nobody teaches a box that they have not seen. */
+  async tighten(mark: LabelledBox): Promise<void> {
+    const { image } = this.review;
+    const box = image && (await this.snap.tight(image.id, [...mark.box]));
+    if (!box) return;
+    this.status = 'The box is already tight';
+    this.adjust(mark, box, 'Snapped');
+  }
+
+  async snapAt({ x, y }: Point): Promise<void> {
+    const { image } = this.review;
+    const box = image && (await this.snap.tight(image.id, [x, y]));
+    if (box) this.add(box);
   }
 
   /** Say that a label is, or is not, in the image. Without a label, ask for one. */
@@ -137,12 +186,15 @@ export class Tools {
   /** Drop whatever was begun and not finished. */
   putDown(): void {
     this.question = this.drawing = this.completing = undefined;
+    this.snap.cancel();
   }
 
   #decide(title: string, acts: Act[]): void {
-    const { desk, image } = this.review;
+    const { desk, image, asked } = this.review;
     if (!image) return;
+    this.snap.cancel();
     desk.decide(image, title, acts);
+    this.#answered = !!asked && !this.review.asked;
     this.status = title;
   }
 
@@ -151,15 +203,17 @@ export class Tools {
     const waiting = review.marks.some((mark) => mark.open);
     if (waiting || !decided) review.selectFirstOpen();
     else review.select();
-    if (moveOn && !waiting && !review.mismatch) review.stepImage(1);
+    if (moveOn && this.#answered) void review.moveOn();
+    else if (moveOn && !waiting && !review.mismatch) review.stepImage(1);
   }
 
   #revisit(verb: string, step: Step | undefined, side: 'before' | 'after'): void {
-    if (!step) return;
+    const [first] = step?.letters ?? [];
+    if (!step || !first) return;
+    this.snap.cancel();
     this.status = `${verb}: ${step.title}`;
-    this.review.open(step.before.id);
-    const act = step.letters[0]?.act;
-    const box = act?.[side] ?? act?.after;
+    this.review.open(first.image.id);
+    const box = first.act[side] ?? first.act.after;
     if (box) this.review.select(keyOf(box));
     else this.review.selectFirstOpen();
   }

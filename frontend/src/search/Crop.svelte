@@ -8,7 +8,7 @@
     picture: NonNullable<Page['example']>;
     alt: string;
     /** Without it, the box is not drawn. */
-    line?: { stroke: Stroke; colour: string };
+    line?: { stroke: Stroke; colour: string; thickness?: number };
   }
 
   const { picture, alt, line }: Props = $props();
@@ -19,7 +19,7 @@
   <img src={picture.url} {alt} decoding="async" draggable="false" />
   {#if line}
     <svg viewBox="{x0} {y0} {x1 - x0} {y1 - y0}" aria-hidden="true">
-      <Outline box={picture.box} {...line} thickness={1.5} />
+      <Outline box={picture.box} thickness={1.5} {...line} />
     </svg>
   {/if}
 </span>

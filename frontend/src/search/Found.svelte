@@ -6,7 +6,7 @@
   import Heading from '../overview/Heading.svelte';
   import { CONFIDENT } from '../review/acts';
   import { keyOf } from '../review/marks';
-  import { THRESHOLD_STEP } from '../review/review.svelte';
+  import { type Review, THRESHOLD_STEP } from '../review/review.svelte';
   import { NO_SEARCH } from '../shell/place';
   import type { ViewProps } from '../shell/view';
   import Button from '../ui/Button.svelte';
@@ -20,8 +20,8 @@
   import type { Hit, Question } from './question';
   import Wall from './Wall.svelte';
 
-  const props: ViewProps & { question: Question } = $props();
-  const { project, address, question } = untrack(() => ({ ...props }));
+  const props: ViewProps & { review: Review; question: Question } = $props();
+  const { project, address, review, question } = untrack(() => ({ ...props }));
   const { by, q, like, ...filters } = question;
   const isFiltered = Object.values(filters).some((value) => value !== undefined);
   const shape = like
@@ -43,15 +43,26 @@
         params: { path: { project: project.name }, query },
       }),
   );
+  const slider = $derived(address.place.confidence);
   const { total, coverage, example } = $derived({ ...read.data });
 
-  function open({ image, crop }: Hit) {
-    let { confidence } = address.place;
+  function arrivalAt({ crop }: Hit) {
+    let confidence = slider;
     // The editor must not hide the very detection that was picked.
     if (crop?.state === 'open' && crop.confidence < (confidence ?? CONFIDENT))
       confidence = +(Math.floor(crop.confidence / THRESHOLD_STEP) * THRESHOLD_STEP).toFixed(2);
-    address.go({ image: image.id, box: crop ? keyOf(crop) : undefined, confidence });
+    return { box: crop ? keyOf(crop) : undefined, confidence };
   }
+
+  const open = (hit: Hit) => address.go({ image: hit.image.id, ...arrivalAt(hit) });
+
+  $effect(() => {
+    const hits = read.data?.items ?? [];
+    const firsts = hits.filter(
+      (hit) => hit === hits.find(({ image }) => image.id === hit.image.id),
+    );
+    return review.follow(firsts.map((hit) => ({ id: hit.image.id, arrival: arrivalAt(hit) })));
+  });
 
   const isOpen = ({ image, crop }: Hit) =>
     image.id === address.place.image && (!crop || keyOf(crop) === address.place.box);

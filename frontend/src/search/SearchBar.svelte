@@ -2,6 +2,7 @@
 <script lang="ts">
   import { labelColour } from '../labels/colour';
   import { MISMATCH_KINDS } from '../review/marks';
+  import type { Review } from '../review/review.svelte';
   import type { Place } from '../shell/place';
   import type { ViewProps } from '../shell/view';
   import Button from '../ui/Button.svelte';
@@ -11,9 +12,9 @@
   import Field from './Field.svelte';
   import { exampleOf, filtered, questionOf, STATES } from './question';
 
-  const { project, address }: ViewProps = $props();
+  const { project, address, review }: ViewProps & { review: Review } = $props();
   const question = $derived(questionOf(address.place));
-  const example = $derived(exampleOf(address.place));
+  const example = $derived(exampleOf({ image: review.imageId, box: review.selected?.key }));
 
   const labels = $derived(
     project.summary.labels

@@ -1,6 +1,6 @@
 <!-- @component Results in equal cells. It asks for, and draws, only those in view. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import { useKeys } from '../ui/keys.svelte';
   import { cellAt, GAP, inView, layOut, type Shape, type Span, spanFor, stepped } from './layout';
   import type { Hit, Page } from './question';
@@ -35,6 +35,22 @@
     return () => clearTimeout(timer);
   });
 
+  function goTo(index: number) {
+    picked = index;
+    const { y } = cellAt(layout, index);
+    wall.scrollTop = Math.min(Math.max(wall.scrollTop, y + layout.step - height), y - GAP);
+  }
+
+  // The editor's keys step through the results, and the wall goes along to have the next ones.
+  const opened = $derived(page.items.findIndex(isOpen));
+  let followed: number | undefined;
+  $effect(() => {
+    const index = page.offset + opened;
+    if (opened < 0 || !height || index === followed) return;
+    followed = index;
+    untrack(() => goTo(index));
+  });
+
   function open(index: number) {
     picked = index;
     const hit = hitAt(index);
@@ -44,11 +60,8 @@
   function onkeydown(event: KeyboardEvent) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const next = stepped(layout, cursor, event.key, height);
-    if (next !== undefined) {
-      picked = next;
-      const { y } = cellAt(layout, next);
-      wall.scrollTop = Math.min(Math.max(wall.scrollTop, y + layout.step - height), y - GAP);
-    } else if (event.key === 'Enter' || event.key === ' ') open(cursor);
+    if (next !== undefined) goTo(next);
+    else if (event.key === 'Enter' || event.key === ' ') open(cursor);
     else return;
     event.preventDefault();
   }

@@ -1,25 +1,31 @@
 <!-- @component Whatever went wrong. Each stays until it is mended or dismissed. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import type { Edits } from '../overview/edits.svelte';
+  import type { Vetoes } from '../reach/vetoes.svelte';
   import type { Review } from '../review/review.svelte';
   import type { Answers } from '../second/answers.svelte';
   import Button from '../ui/Button.svelte';
   import Icon from '../ui/Icon.svelte';
   import { counted } from '../ui/words';
+  import { watchHeldBack } from './heldBack.svelte';
 
-  const {
-    review,
-    edits,
-    answers,
-    update,
-  }: { review: Review; edits: Edits; answers: Answers; update: () => void } = $props();
-  const { project, desk } = $derived(review);
+  interface Props {
+    review: Review;
+    edits: Edits;
+    answers: Answers;
+    vetoes: Vetoes;
+    update: () => void;
+  }
+
+  const { review, edits, answers, vetoes, update }: Props = $props();
+  const { project, desk, address } = $derived(review);
   const { job } = $derived(project.summary);
   const [refused] = $derived(desk.refusals);
   const stuck = $derived(
-    [desk.outbox, edits.outbox, answers.outbox].find((outbox) => outbox.failure),
+    [desk.outbox, edits.outbox, answers.outbox, vetoes.outbox].find((outbox) => outbox.failure),
   );
+  const heldBack = $derived.by(watchHeldBack(untrack(() => project)));
   let dismissedJob: number | undefined = $state();
 </script>
 
@@ -61,10 +67,20 @@
   {@render alert('That did not work', project.refusal, actions)}
 {:else if job?.state === 'failed' && job.id !== dismissedJob}
   {#snippet actions()}
-    <Button onclick={update}>Try again</Button>
+    {#if job.kind === 'train'}<Button onclick={update}>Try again</Button>{/if}
     <Button onclick={() => (dismissedJob = job.id)}>Dismiss</Button>
   {/snippet}
-  {@render alert('The update failed', job.error, actions)}
+  {@render alert(job.kind === 'tune' ? 'Tuning failed' : 'The update failed', job.error, actions)}
+{:else if heldBack && job?.id !== dismissedJob && address.place.screen !== 'rounds'}
+  {#snippet actions()}
+    <Button
+      onclick={() => address.go({ screen: 'rounds', round: heldBack.number, view: undefined })}
+    >
+      See it in Rounds
+    </Button>
+    <Button onclick={() => (dismissedJob = job?.id)}>Dismiss</Button>
+  {/snippet}
+  {@render alert(`Round ${heldBack.number} was held back`, heldBack.held_back, actions)}
 {/if}
 
 <style>

@@ -5,10 +5,12 @@
 
   const { project }: { project: Project } = $props();
   const job = $derived(project.activeJob);
-  const stage = $derived.by(() => {
+  const tuning = $derived(job?.kind === 'tune');
+  const step = $derived.by(() => {
     if (job?.cancel_requested) return 'Stopping';
     return job?.state === 'queued' ? 'Waiting for a worker' : job?.stage || 'Starting';
   });
+  const stage = $derived(tuning && !step.startsWith('Tuning') ? `Tuning: ${step}` : step);
   const share = $derived(job?.total ? job.done / job.total : undefined);
   const title = $derived(
     job?.total ? `${stage}: ${count(job.done)} of ${count(job.total)}` : stage,
@@ -19,7 +21,7 @@
   <span class="quiet clipped" {title}>{stage}</span>
   <div
     role="progressbar"
-    aria-label="Update"
+    aria-label={tuning ? 'Tuning' : 'Update'}
     aria-valuenow={share === undefined ? undefined : Math.round(share * 100)}
     aria-valuetext={title}
     {title}
@@ -30,7 +32,7 @@
   </div>
   <Button
     look="bare"
-    aria-label="Cancel the update"
+    aria-label={tuning ? 'Cancel the tuning' : 'Cancel the update'}
     disabled={!job || job.cancel_requested}
     onclick={() => job && project.cancel(job)}
   >

@@ -4,6 +4,9 @@
   import type { ProjectListing } from '../api/client';
   import { Edits } from '../overview/edits.svelte';
   import OverviewScreen from '../overview/OverviewScreen.svelte';
+  import ReachDialog from '../reach/ReachDialog.svelte';
+  import { parseScope } from '../reach/scope';
+  import { Vetoes } from '../reach/vetoes.svelte';
   import { Review } from '../review/review.svelte';
   import ReviewScreen from '../review/ReviewScreen.svelte';
   import RoundsScreen from '../rounds/RoundsScreen.svelte';
@@ -37,6 +40,9 @@
   const { outbox } = review.desk;
   const edits = untrack(() => new Edits(project, review.desk));
   const answers = untrack(() => new Answers(project, review.desk));
+  const vetoes = untrack(() => new Vetoes(project));
+  const reach = $derived(address.place.reach);
+  const scope = $derived(parseScope(reach));
   const round = $derived(project.summary.round?.number);
   const screen = $derived(screenOf(address.place, round !== undefined));
   let helping = $state(false);
@@ -51,7 +57,7 @@
     knownRound = round;
   });
 
-  const update = () => project.update(outbox.flushed());
+  const update = () => project.update(outbox.flushed().then(() => vetoes.outbox.flushed()));
 
   useKeys('Everywhere', [
     { keys: ['Shift+U'], does: 'Update the detector', run: update },
@@ -59,7 +65,8 @@
   ]);
 
   function onbeforeunload(event: BeforeUnloadEvent) {
-    if (answers.unsaved || edits.outbox.pending.length) event.preventDefault();
+    if (answers.unsaved || edits.outbox.pending.length || vetoes.outbox.pending.length)
+      event.preventDefault();
   }
 </script>
 
@@ -93,7 +100,7 @@
     </Button>
   {/snippet}
 </TopBar>
-<Alerts {review} {edits} {answers} {update} />
+<Alerts {review} {edits} {answers} {vetoes} {update} />
 {#if screen === 'overview'}
   <OverviewScreen {project} {address} {review} {edits} />
 {:else if screen === 'rounds'}
@@ -103,6 +110,7 @@
 {:else}
   <Start {project}><ReviewScreen {review} /></Start>
 {/if}
+{#if scope}{#key reach}<ReachDialog {project} {address} {scope} {vetoes} />{/key}{/if}
 <Tooltip />
 {#if helping}<Help
     ontour={round === undefined ? undefined : () => startTour(address)}

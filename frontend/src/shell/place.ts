@@ -22,6 +22,12 @@ const FIELDS = {
   box: text,
   /** The editor hides detections below it. */
   confidence: share,
+  /** Review's mode. Without it, one image at a time. */
+  mode: oneOf(['wall']),
+  /** The order of Review's queue. Without it, by expected gain. */
+  order: oneOf(['mismatch']),
+  /** The decisions whose reach is shown. */
+  reach: text,
   /** The label tree's focus. */
   node: text,
   /** What the tree cut counts as important. Without it, mismatches. */

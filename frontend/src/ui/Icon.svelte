@@ -29,6 +29,9 @@
     stack: 'M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3',
     grow: 'M9.5 2.5h4v4M13.5 2.5L9.5 6.5M6.5 13.5h-4v-4M2.5 13.5l4-4',
     shrink: 'M13.5 6.5h-4v-4M9.5 6.5l4-4M2.5 9.5h4v4M6.5 9.5l-4 4',
+    snap: 'M3 2.5V8a5 5 0 0010 0V2.5H9.8V8a1.8 1.8 0 01-3.6 0V2.5zM3 5.3h3.2M9.8 5.3H13',
+    spread:
+      'M4 6.3a1.7 1.7 0 100 3.4 1.7 1.7 0 000-3.4zM5.6 7.2L11 4M5.6 8.8L11 12M11 2.5h2.5V5H11zM11 11h2.5v2.5H11z',
     unequal: 'M3 6h10M3 10h10M10.5 2.5l-5 11',
   };
   export type IconName = keyof typeof PATHS;

@@ -49,6 +49,7 @@ export function useKeys(title: string, keys: Key[]): void {
 }
 
 export function chordOf({ key, shiftKey, altKey, ctrlKey, metaKey }: Press): string {
+  if (key === ' ') return 'Space';
   // Keyboards differ in whether a sign needs Shift, Option or AltGr (which is Ctrl with Alt).
   if (/^[^a-z]$/i.test(key) && !metaKey && (altKey || !ctrlKey)) return key;
   const arrow = ARROWS[key];

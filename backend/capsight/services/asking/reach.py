@@ -44,7 +44,8 @@ def reach(
             if one.image_id in findings
         ]
         stopped = load_vetoes(session, project).decisions & {one.decision_id for one in spread}
-        return Reach(total=len(spread), items=items, stopped=sorted(stopped))
+        vetoed = sum(one.vetoed for one in spread)
+        return Reach(total=len(spread), vetoed=vetoed, items=items, stopped=sorted(stopped))
 
 
 _AS_THEY_ARE = ("decision_id", "verdict", "hop", "weight", "vetoed")

@@ -54,6 +54,8 @@ class ReachedBox(View):
 
 class Reach(View):
     total: int
+    vetoed: int
+    """How many of `total` are."""
     items: list[ReachedBox]
     """The latest decision's first, and the closest of those."""
     stopped: list[int]

@@ -1,6 +1,7 @@
 <!-- @component The selected image in the editor, in the information panel or at full size. -->
 <script lang="ts">
   import Editor from '../../editor/Editor.svelte';
+  import ReachLine from '../../reach/ReachLine.svelte';
   import Legend from '../../review/Legend.svelte';
   import Panel from '../../review/panel/Panel.svelte';
   import type { Review } from '../../review/review.svelte';
@@ -50,6 +51,7 @@
       </div>
       <div class="details">
         {#key image.id}<Panel {image} {review} {tools} />{/key}
+        {#if review.desk.done.length}<ReachLine {review} />{/if}
       </div>
     {/snippet}
     {#snippet actions()}<Button onclick={() => review.close()}>Close</Button>{/snippet}

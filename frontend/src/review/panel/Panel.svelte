@@ -1,12 +1,14 @@
 <!-- @component What is known of the image in view, and what can be said about it. -->
 <script lang="ts">
   import type { ImageDetail } from '../../api/client';
+  import Decisions from '../../reach/Decisions.svelte';
   import Button from '../../ui/Button.svelte';
   import type { Review } from '../review.svelte';
   import type { Tools } from '../tools.svelte';
   import BoxList from './BoxList.svelte';
   import Captions from './Captions.svelte';
   import MismatchCard from './MismatchCard.svelte';
+  import QuestionCard from './QuestionCard.svelte';
   import Section from './Section.svelte';
   import Statements from './Statements.svelte';
 
@@ -21,6 +23,7 @@
       here.
     </p>
   {/if}
+  {#if review.question}<QuestionCard question={review.question} {review} {tools} />{/if}
   <Section title="Mismatches" total={mismatches.length}>
     {#if mismatches.length}
       <div>
@@ -46,6 +49,7 @@
   <Section title="Captions"><Captions {image} {project} /></Section>
   <Section title="Boxes" total={marks.length}><BoxList {image} {review} {tools} /></Section>
   <Section title="Without a box"><Statements {image} {project} {tools} /></Section>
+  <Decisions {image} {review} />
 </div>
 <footer>
   {#if tools.isComplete}
