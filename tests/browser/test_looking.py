@@ -98,7 +98,7 @@ def test_names_stay_text_and_fit(home, toys, link, screen):
     for a, b in combinations(tags, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         assert across <= 1 or abs(a["top"] - b["top"]) >= a["height"]
-    for part in ("html", "aside > div", "nav > header"):
+    for part in ("html", "aside > .sections", "nav > header"):
         assert screen.page.locator(part).evaluate("part => part.scrollWidth <= part.clientWidth")
 
 

@@ -43,7 +43,7 @@
 <style>
   div {
     flex: none;
-    width: 112px;
+    width: clamp(56px, 25vw - 264px, 112px);
     height: 4px;
     overflow: hidden;
     border-radius: 2px;

@@ -27,7 +27,7 @@
   {/if}
   <span title="Decisions made or undone since this round began. Update learns them.">
     <strong>{count(unlearned)}</strong>
-    {unlearned === 1 ? 'decision' : 'decisions'} not yet learned
+    <i>{unlearned === 1 ? 'decision' : 'decisions'}</i> not yet learned
   </span>
 </div>
 
@@ -39,6 +39,18 @@
   span {
     padding: 0 16px;
     border-left: 1px solid var(--line);
+  }
+  i {
+    font-style: normal;
+  }
+  /* A running job needs the room. */
+  @media (width < 1500px) {
+    span {
+      padding: 0 10px;
+    }
+    :global(header:has([role='progressbar'])) i {
+      display: none;
+    }
   }
   strong {
     color: var(--text);
