@@ -17,13 +17,16 @@
   import Spread from './Spread.svelte';
   import type { Vetoes } from './vetoes.svelte';
 
-  const props: ViewProps & { scope: Scope; vetoes: Vetoes } = $props();
+  const props: ViewProps & { scope: Scope; vetoes: Vetoes; saving: boolean } = $props();
   const { project, address, scope, vetoes } = untrack(() => ({ ...props }));
   const PAGE = 80;
   let offset = $state(0);
   let picking: Point | undefined = $state();
 
-  const read = readReach(project, () => ({ ...scope, offset, limit: PAGE }));
+  // Every decision that is saved would start the reading again.
+  const read = readReach(project, () =>
+    props.saving ? undefined : { ...scope, offset, limit: PAGE },
+  );
   const { total = 0, vetoed = 0 } = $derived({ ...read.data });
   const { pending, failure } = $derived(vetoes.outbox);
   const scopeName = scope.decision

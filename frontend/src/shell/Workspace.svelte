@@ -110,7 +110,13 @@
 {:else}
   <Start {project}><ReviewScreen {review} /></Start>
 {/if}
-{#if scope}{#key reach}<ReachDialog {project} {address} {scope} {vetoes} />{/key}{/if}
+{#if scope}{#key reach}<ReachDialog
+      {project}
+      {address}
+      {scope}
+      {vetoes}
+      saving={outbox.pending.length > 0}
+    />{/key}{/if}
 <Tooltip />
 {#if helping}<Help
     ontour={round === undefined ? undefined : () => startTour(address)}

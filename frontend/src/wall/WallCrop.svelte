@@ -47,7 +47,7 @@
     aria-label="Wrong: {image.name}"
     aria-pressed={objection !== undefined}
     onclick={() => wall.toggle(question)}
-    onloadcapture={() => wall.drawn.add(cropKey(question))}
+    onloadcapture={() => wall.show(question)}
     onerrorcapture={() => (failed = true)}
   >
     {#if failed}

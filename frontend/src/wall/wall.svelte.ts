@@ -7,6 +7,8 @@ import type { Project } from '../shell/project.svelte';
 import { actOn, cropKey, extended, type Objection, tally } from './sheet';
 
 const SHEETS_AHEAD = 3;
+/** Nobody has seen a crop sooner. A bouncing key must not accept the next sheet too. */
+const GLANCE_MS = 300;
 
 /** One label's confident detections in one round. A crop that is listed keeps its place. */
 export class Wall {
@@ -17,8 +19,7 @@ export class Wall {
   ended = $state(false);
   /** By crop. They outlast a batch, so that undoing it brings the sheet back as it was. */
   readonly objections = new SvelteMap<string, Objection>();
-  /** The crops whose pictures have arrived. */
-  readonly drawn = new SvelteSet<string>();
+  readonly #seen = new SvelteSet<string>();
   #listed: Question[] = $state.raw([]);
   #loads = 0;
 
@@ -64,6 +65,11 @@ export class Wall {
     this.ended = data.items.length >= data.total;
   }
 
+  /** Call it when a crop's picture is on the screen. */
+  show(question: Question): void {
+    setTimeout(() => this.#seen.add(cropKey(question)), GLANCE_MS);
+  }
+
   object(question: Question, objection?: Objection): void {
     if (objection === undefined) this.objections.delete(cropKey(question));
     else this.objections.set(cropKey(question), objection);
@@ -76,7 +82,7 @@ export class Wall {
   /** The decisions that accepting would make: none on a crop that nobody can have seen. */
   deedsOn(sheet: Question[]) {
     return sheet
-      .filter((question) => this.drawn.has(cropKey(question)))
+      .filter((question) => this.#seen.has(cropKey(question)))
       .map((one) => ({ image: one.image, act: actOn(one, this.objections.get(cropKey(one))) }));
   }
 

@@ -24,8 +24,9 @@
   $effect(() => review.follow(SIDES.flatMap((side) => shown[side] ?? [])));
 
   function openGrid() {
+    const key = link.row; // Selecting closes the link.
     if (line && line.kind !== 'stack') bench.select(line);
-    bench.openRow(link.row);
+    bench.openRow(key);
   }
 </script>
 
