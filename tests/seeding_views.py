@@ -24,6 +24,8 @@ from capsight.core.detections import Detections
 from capsight.core.words import MismatchKind, Share, Split
 from capsight.db import tables
 from capsight.learning.descriptors import unit
+from capsight.services.importing.removing import remove_paths
+from capsight.services.importing.run import import_paths
 from capsight.services.rounds.publishing import publish
 from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.rounds.vectors import RoundVectors, as_bytes
@@ -132,6 +134,19 @@ def add_images(home, world, count, *, split=Split.TRAIN):
                 texts.append({"image_id": image.id, "file_id": file.id, "text": text})
         if world.captions and texts:
             session.execute(insert(tables.Caption), texts)
+
+
+def move_to_test(home, world, ids):
+    import_paths(home, world.name, _files(home, world, ids), split=Split.TEST)
+
+
+def remove_images(home, world, ids):
+    remove_paths(home, world.name, _files(home, world, ids))
+
+
+def _files(home, world, ids):
+    with home.db.read() as session:
+        return [world.folder / session.get(tables.Image, id_).path for id_ in ids]
 
 
 def add_round(home, world, map50=41.5):

@@ -5,6 +5,7 @@ import PIL.Image
 import pytest
 
 from capsight.services.grid.views import CellState
+from capsight.services.labels.editing import merge_labels, remove_label
 from tests.seeding import seed_project
 from tests.seeding_views import seed_views
 
@@ -62,6 +63,18 @@ def test_a_decision_settles_a_cell_at_once_and_moves_nothing(row):
     index = after["images"].index(image)
     assert (after["states"][index], after["scores"][index]) == (CellState.SETTLED, 0)
     assert (after["key"], after["cells"]) == (before["key"], before["cells"])
+
+
+def test_states_follow_merged_and_removed_labels(row, home):
+    old, heir, gone = sorted({one[0] for i in row.get()["images"] for one in row.world.objects[i]})
+    olds, heirs = row.states(label=old), row.states(label=heir)
+    merge_labels(home, row.world.name, old, heir)
+    merged = row.states(label=heir)
+    alone = [image for image in merged if heirs[image] is CellState.UNRELATED]
+    assert CellState.MATCHED in {olds[image] for image in alone}
+    assert [merged[image] for image in alone] == [olds[image] for image in alone]
+    remove_label(home, row.world.name, gone)
+    assert row.states() == merged
 
 
 def test_zooming_goes_level_by_level(row):

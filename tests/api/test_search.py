@@ -6,10 +6,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from capsight.core.words import Split
-from capsight.db.tables import Image
 from tests.seeding import MIDDLE
-from tests.seeding_views import add_images, seed_views
+from tests.seeding_views import add_images, move_to_test, seed_views
 from tests.short_calls import PlantedModels, plant_index
 
 ROOT = "/api/projects/world"
@@ -98,8 +96,7 @@ def test_captions_are_searched_with_filters_and_follow_the_project(home, seeded,
 
     add_images(home, seeded, 1)
     assert ids(find(q="meadow")) == [*meadows, seeded.images[-1]]
-    with home.db.write() as session:
-        session.get(Image, meadows[0]).split = Split.TEST
+    move_to_test(home, seeded, meadows[:1])
     assert ids(find(q="meadow")) == [*meadows[1:], seeded.images[-1]]
 
 

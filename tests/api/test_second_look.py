@@ -2,18 +2,16 @@ import shutil
 import uuid
 
 import pytest
-from sqlalchemy import update
 
 from capsight.core.boxes import iou
 from capsight.core.progress import silent
-from capsight.core.words import MismatchKind, Split
-from capsight.db import tables
+from capsight.core.words import MismatchKind
 from capsight.services.home import Home
 from capsight.services.second_look import dossier
 from capsight.services.second_look.chore import look_again
 from capsight.services.second_look.flags import Wanted, list_flags
 from tests.seeding_second import box_images, mislabel, misplace, paint, seed_gold
-from tests.seeding_views import add_images, add_labels, add_round
+from tests.seeding_views import add_images, add_labels, add_round, move_to_test
 
 ROOT = "/api/projects/world"
 
@@ -150,8 +148,7 @@ def test_images_that_the_round_has_not_seen_wait_and_held_out_ones_vanish(home, 
     mislabel(home, world, world.images[-1])
     page = flags()
     assert (page["open"], page["unchecked"]) == (1, len(world.objects[world.images[-1]]))
-    with home.db.write() as session:
-        session.execute(update(tables.Image).filter_by(id=world.images[0]).values(split=Split.TEST))
+    move_to_test(home, world, world.images[:1])
     assert (flags()["open"], flags()["items"]) == (0, [])
 
 

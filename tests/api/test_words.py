@@ -4,12 +4,13 @@ import numpy as np
 import orjson
 import pytest
 from safetensors.numpy import save_file
-from sqlalchemy import delete, update
+from sqlalchemy import update
 
-from capsight.core.words import Split
 from capsight.db import tables
+from capsight.services.labels.editing import merge_labels
+from capsight.services.overview import ProjectWatch
 from capsight.services.words.stored import EXTRACTOR
-from tests.seeding_views import add_labels, seed_views
+from tests.seeding_views import add_labels, move_to_test, remove_images, seed_views
 from tests.seeding_words import CUP, add_word_round, seed_words
 
 ROOT = "/api/projects/world"
@@ -109,15 +110,28 @@ def test_captions_are_paged_undetected_first_and_never_of_held_out_images(home, 
     }
     assert words.get("/captions", word="secret")["images"] == 0
     moved, removed = groups["hot dog"][-2:]
-    with home.db.write() as session:
-        session.execute(update(tables.Image).filter_by(id=moved).values(split=Split.TEST))
+    summary = ProjectWatch(home, "world")
+    before = summary.summary()
+    move_to_test(home, words.world, [moved])
+    assert summary.summary().test_images == before.test_images + 1
     page = words.get("/captions", word="hot dog")
+    assert page["images"] == words.cloud()["hot dog"]["images"] == 5
     assert moved not in [item["card"]["id"] for item in page["items"]]
     shown = words.get("/preview", kind="mute", phrase="hot dog")["examples"]
     assert moved not in [card["id"] for card in shown]
-    with home.db.write() as session:
-        session.execute(delete(tables.Image).filter_by(id=removed))
+    remove_images(home, words.world, [removed])
     assert words.get("/captions", word="hot dog")["images"] == 4
+    assert summary.summary().images == before.images - 1
+
+
+def test_a_merged_label_has_the_detections_and_gold_boxes_of_both(home, words):
+    words.cloud(CUP)
+    merge_labels(home, "world", "dog", CUP)
+    dog = words.cloud(CUP)["dog"]
+    assert (dog["images"], dog["undetected"]) == (18, 6)
+    # Ten gold images have either label. Six say "dog", and two of those mean a hot dog.
+    scores = words.get("/preview", CUP, kind="mute", phrase="hot dog")["before"]
+    assert scores == {"images": 10, "precision": pytest.approx(400 / 6), "recall": 40}
 
 
 def test_the_log_counts_each_decision_once_until_a_round_has_seen_it(home, words):

@@ -3,12 +3,19 @@ import uuid
 from collections import Counter
 
 import pytest
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 
 from capsight.db import tables
 from capsight.services.workbench.analysis import ANALYSIS
 from capsight.services.workbench.clusters import image_clusters
-from tests.seeding_views import add_images, add_labels, add_round, seed_views
+from tests.seeding_views import (
+    add_images,
+    add_labels,
+    add_round,
+    move_to_test,
+    remove_images,
+    seed_views,
+)
 
 
 class Bench:
@@ -156,8 +163,8 @@ def test_decisions_removals_and_labels_show_without_a_round(bench):
 
     gone, thinned, *_ = (key for key, ids in bench.members().items() if image not in ids)
     removed, hidden = bench.members()[gone], [id_ for id_, _ in bench.slots(thinned)]
-    bench.change(delete(tables.Image).where(tables.Image.id.in_(removed)))
-    bench.change(update(tables.Image).where(tables.Image.id.in_(hidden)).values(split="TEST"))
+    remove_images(bench.home, world, removed)
+    move_to_test(bench.home, world, hidden)
     left = [pair for pair in world.mismatches if pair[0] not in removed + hidden]
     assert open_mismatches() == len(left) - 1
     assert sorted(row["size"] for row in bench.get()["rows"]) == [20, 30, 30]

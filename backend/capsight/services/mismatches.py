@@ -27,6 +27,7 @@ from capsight.db.tables import (
     Decision,
     Detection,
     Image,
+    ImageChange,
     Mismatch,
     Project,
     Round,
@@ -123,12 +124,12 @@ def last_decision_id(session: Session, project: Project) -> int:
 
 
 def imports_stamp(session: Session, project: Project) -> Hashable:
-    """A value that changes with every import that adds images, captions or boxes."""
+    """Changes when images, captions or imported boxes come, go, change, or change split."""
     files = select(
         func.count(), func.max(AnnotationFile.id), func.max(AnnotationFile.imported_at)
     ).filter_by(project_id=project.id)
-    newest_image = session.scalar(select(func.max(Image.id)).filter_by(project_id=project.id))
-    return (*session.execute(files).one(), newest_image)
+    newest = (select(func.max(t.id)).filter_by(project_id=project.id) for t in (Image, ImageChange))
+    return (*session.execute(files).one(), *map(session.scalar, newest))
 
 
 def _settled_among(

@@ -2,16 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from sqlalchemy import delete
 
 from capsight.core.errors import CancelledError, StorageError
 from capsight.core.progress import silent
-from capsight.db.tables import Image
 from capsight.services.grid import layouts
 from capsight.services.grid.reading import Subject, grid_level
 from capsight.services.workbench.reading import Wish, workbench
 from tests.seeding import seed_project
-from tests.seeding_views import add_images, add_round, seed_views
+from tests.seeding_views import add_images, add_round, remove_images, seed_views
 
 
 @pytest.fixture
@@ -98,9 +96,8 @@ def test_a_damaged_cache_or_a_full_disk_gives_the_same_grid(home, monkeypatch):
 
 
 def test_a_removed_image_leaves_the_grid(home):
-    seed_views(home)
+    world = seed_views(home)
     row = rows(home)[0]
     gone, *others = grid_level(home, "world", row).images
-    with home.db.write() as session:
-        session.execute(delete(Image).filter_by(id=gone))
+    remove_images(home, world, [gone])
     assert sorted(grid_level(home, "world", row).images) == sorted(others)

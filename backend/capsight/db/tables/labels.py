@@ -41,7 +41,7 @@ class FormerName(Base):
 
 
 class ImageChange(Base):
-    """An import that changed known images, or their split. It outdates what was read before."""
+    """Known images were removed, edited or given another split. It outdates what was read."""
 
     __tablename__ = "image_changes"
 

@@ -42,9 +42,8 @@ def grid_level(home: Home, project_name: str, subject: Subject, path: str = "") 
     with home.db.read() as session:
         project, round_, cluster = _find(home, session, project_name, subject)
         labels = _labels(home, session, project, round_, subject)
-        analysis = load_analysis(home, round_)
-        live = tally(session, project, round_, analysis)
-    states, scores = image_states(analysis.pairs, live, cluster.place, labels)
+        live = tally(session, project, round_, load_analysis(home, round_))
+    states, scores = image_states(live, cluster.place, labels)
     # Outside the transaction, which would hold up writers while a missing layout is made.
     levels = [row_layout(home, round_, cluster.image_ids)]
     for region in regions:

@@ -10,10 +10,8 @@ from capsight.services.workbench.analysis import SIDES, Pairs
 from capsight.services.workbench.counting import Tally
 
 
-def image_states(
-    pairs: Pairs, live: Tally, row: int, labels: Sequence[int] | None
-) -> tuple[Ints, Floats]:
-    """Each state and mismatch score, by ascending id. `pairs` are the round's, settled ones too."""
+def image_states(live: Tally, row: int, labels: Sequence[int] | None) -> tuple[Ints, Floats]:
+    """Each state and mismatch score, by ascending id."""
     inside = live.image_rows == row
 
     def bearing(among: Pairs) -> Pairs:
@@ -22,7 +20,7 @@ def image_states(
             kept = kept[np.isin(among.labels[kept], labels)]
         return Pairs(*(array[kept] for array in vars(among).values()))
 
-    found, still = bearing(pairs), bearing(live.pairs)
+    found, still = bearing(live.original), bearing(live.pairs)
     states = np.full(len(inside), CellState.UNRELATED, dtype=np.int64)
     states[found.images] = CellState.MATCHED
     states[found.images[found.sides > 0]] = CellState.SETTLED

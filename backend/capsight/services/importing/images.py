@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from capsight.core.errors import InputError
 from capsight.core.progress import Progress
 from capsight.core.words import Split
-from capsight.db.tables import CheckedImage, Decision, Folder, Image, Project
+from capsight.db.tables import CheckedImage, Decision, Folder, Image, ImageChange, Project
 from capsight.formats.images import ImageFacts
 from capsight.formats.listing import Notes
 from capsight.services.home import Home
@@ -86,6 +86,8 @@ def refresh(session: Session, image: Image, facts: ImageFacts) -> bool:
     stale = changed and not _boxes_still_fit(image, facts) and _was_boxed(session, image)
     values = {**asdict(facts), "pixels_changed": stale or image.pixels_changed}
     session.execute(update(Image).filter_by(id=image.id).values(values))
+    if changed:
+        session.add(ImageChange(project_id=image.project_id))
     return changed
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import bindparam, delete, select
 
 from capsight.core.errors import ConflictError, NotFoundError
-from capsight.db.tables import AnnotationFile, Decision, Image
+from capsight.db.tables import AnnotationFile, Decision, Image, ImageChange
 from capsight.services.home import Home
 from capsight.services.importing.images import drop_empty_folders
 from capsight.services.importing.labels import drop_unused_labels
@@ -55,6 +55,7 @@ def remove_paths(home: Home, project: str, paths: Sequence[Path]) -> RemoveRepor
             session.connection().execute(by_id, [{"image": image_id} for image_id in images])
         for file in files:
             session.delete(file)
+        session.add(ImageChange(project_id=row.id))
         session.flush()
         drop_empty_folders(session, row)
         labels = drop_unused_labels(session, row, {id_ for f in files for id_ in f.label_ids})

@@ -84,8 +84,6 @@ def import_paths(
         files, listed = _store_files(home, row, sources, stored.ids, only, progress)
         moved = _move(home, row, stored.ids if sources.images else listed, split, notes)
         with home.db.write() as session:
-            if moved or stored.changed:
-                session.add(ImageChange(project_id=row.id))
             named = ensure_labels(session, row, only or [])
             for label in named.values():
                 label.declared = True
@@ -180,6 +178,7 @@ def _move(
         moving = {id_: path for id_, path in session.execute(others) if id_ in ids}
         if moving:
             session.execute(update(Image), [{"id": id_, "split": split} for id_ in moving])
+            session.add(ImageChange(project_id=project.id))
     if split is Split.TEST and project.current_round is not None:
         for path in moving.values():
             notes.add(

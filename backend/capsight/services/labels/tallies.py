@@ -5,11 +5,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
-from capsight.db.tables import Decision, Image, ImageChange, Project
+from capsight.db.tables import Decision, Project
 from capsight.services.annotations import load_annotations
 from capsight.services.home import Home
 from capsight.services.labels.views import LabelList, LabelUse, MergedLabel
@@ -73,7 +73,7 @@ def list_labels(home: Home, project_name: str) -> LabelList:
 def tally_of(session: Session, project: Project) -> Tally:
     """After the first call, it reads only the images that have had a decision since."""
     succession, last = succession_of(session, project), last_decision_id(session, project)
-    basis = (succession, data_stamp(session, project))
+    basis = (succession, imports_stamp(session, project))
     projects = _known.setdefault(session.get_bind().engine.pool, {})
     known_basis, seen, tally = projects.get(project.id, (None, 0, Tally()))
     since = select(Decision.image_id).filter_by(project_id=project.id).where(Decision.id > seen)
@@ -85,10 +85,3 @@ def tally_of(session: Session, project: Project) -> Tally:
         tally = tally.amended({image: said.get(image, Annotation()) for image in changed})
     projects[project.id] = (basis, last, tally)
     return tally
-
-
-def data_stamp(session: Session, project: Project) -> Hashable:
-    """Changes with every import, and also when images are removed, edited or change split."""
-    changes = select(func.max(ImageChange.id)).filter_by(project_id=project.id)
-    images = select(func.count(Image.id)).filter_by(project_id=project.id)
-    return (imports_stamp(session, project), session.scalar(changes), session.scalar(images))

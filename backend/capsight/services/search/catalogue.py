@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sqlalchemy import case, func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Flags, Ints
-from capsight.core.words import Split
 from capsight.db.tables import Image, Project
 from capsight.services.home import Home
-from capsight.services.mismatches import held_out
+from capsight.services.mismatches import held_out, imports_stamp
 from capsight.services.projects import current_round
 from capsight.services.search.shelf import Shelf
 
@@ -36,14 +35,7 @@ _catalogues: Shelf[Catalogue] = Shelf(32)
 
 def load_catalogue(home: Home, session: Session, project: Project) -> Catalogue:
     round_ = current_round(session, project)
-    # It changes when an image is added, removed, moved to the test split or given other pixels.
-    sums = select(
-        func.count(),
-        func.max(Image.id),
-        func.sum(case((Image.split == Split.TEST, Image.id))),
-        func.sum(Image.modified_ns % 1_000_003 + Image.file_size),
-    ).where(Image.project_id == project.id)
-    stamp = (round_ and (round_.id, round_.created_at), *session.execute(sums).one())
+    stamp = (round_ and (round_.id, round_.created_at), imports_stamp(session, project))
 
     def read() -> Catalogue:
         shown = select(Image.id, Image.digest).where(

@@ -16,7 +16,7 @@ from capsight.core.words import Split
 from capsight.db.tables import Image, Project
 from capsight.learning.descriptors import unit
 from capsight.services.annotations import load_captions
-from capsight.services.labels.tallies import data_stamp
+from capsight.services.mismatches import imports_stamp
 from capsight.services.starting.index import CaptionIndex
 from capsight.services.starting.nouns import Noun, frequent_nouns
 
@@ -72,7 +72,7 @@ _known: WeakKeyDictionary[object, dict[int, Collection]] = WeakKeyDictionary()
 
 
 def collection_of(session: Session, project: Project) -> Collection:
-    stamp = data_stamp(session, project)
+    stamp = imports_stamp(session, project)
     projects = _known.setdefault(session.get_bind().engine.pool, {})
     known = projects.get(project.id)
     if known is None or known.stamp != stamp:

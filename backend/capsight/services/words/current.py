@@ -7,7 +7,7 @@ from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Flags, Floats, Ints
@@ -22,8 +22,9 @@ from capsight.learning.extractor.terms import Names
 from capsight.services.annotations import load_captions, usable_annotations
 from capsight.services.cards import cards
 from capsight.services.home import Home
+from capsight.services.labels.results import todays_vectors
 from capsight.services.mismatches import imports_stamp
-from capsight.services.projects import current_round, every_label, labels_of
+from capsight.services.projects import current_round, every_label, labels_of, succession_of
 from capsight.services.rounds.scores import LEAST_PER_LABEL
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 from capsight.services.views import ImageCard
@@ -37,8 +38,8 @@ class Opened:
     words: RoundWords
     shown: Flags
     """For each of its images, whether reviewers still see it."""
-    clouds: dict[int, tuple[Sequence[Rule], list[CloudWord]]] = field(default_factory=dict)
-    """By label id: the last cloud that was made, after the rules that it was made with."""
+    clouds: dict[int, tuple[object, list[CloudWord]]] = field(default_factory=dict)
+    """By label id: the last cloud that was made, after what it was made from."""
 
     @cached_property
     def logits(self) -> Callable[[int, tuple[Rule, ...]], Floats]:
@@ -53,7 +54,10 @@ class Subject:
 
     opened: Opened
     vectors: RoundVectors
+    """With today's labels."""
     label_id: int
+    member_ids: Sequence[int]
+    """The label, and those that were merged into it."""
 
     @property
     def extractor(self) -> Extractor:
@@ -91,8 +95,10 @@ class Subject:
         if not self.extractor.folds:
             return None
         gold = self.extractor.gold
-        present = gold.present[:, self.label]
-        given = (self.extractor.unseen_logits(self.label, rules) > 0) & gold.known[:, self.label]
+        members = np.isin(self.opened.words.label_ids, self.member_ids)
+        present = gold.present[:, members].any(axis=1)
+        known = gold.known[:, members].all(axis=1) | present
+        given = (self.extractor.unseen_logits(self.label, rules) > 0) & known
         precision, recall = (
             100 * (given & present).sum() / whole if whole >= LEAST_PER_LABEL else None
             for whole in (given.sum(), present.sum())
@@ -112,14 +118,15 @@ def find_subject(home: Home, session: Session, project: Project, label_id: int) 
     round_ = current_round(session, project)
     if round_ is None or label_id not in round_.label_ids:
         return None
-    opened = _open(home, session, project, round_)
-    return Subject(opened, load_vectors(home, round_), label_id) if opened else None
+    if (opened := _open(home, session, project, round_)) is None:
+        return None
+    succession = succession_of(session, project)
+    vectors = todays_vectors(load_vectors(home, round_), succession)
+    return Subject(opened, vectors, label_id, succession.members(label_id))
 
 
 def _open(home: Home, session: Session, project: Project, round_: Round) -> Opened | None:
-    own = Image.project_id == project.id
-    images = (session.scalar(select(func.count()).where(own)), imports_stamp(session, project))
-    made = (round_.id, round_.folder)
+    made, images = (round_.id, round_.folder), imports_stamp(session, project)
     with _opening:
         projects = _held.setdefault(home, {})
         made_then, images_then, opened = projects.get(project.id, (None, None, None))
@@ -129,7 +136,8 @@ def _open(home: Home, session: Session, project: Project, round_: Round) -> Open
             words = opened.words if opened else None
         else:
             words = load_words(home.path / round_.folder) or _index(home, session, project, round_)
-        shown = session.scalars(select(Image.id).where(own, Image.split == Split.TRAIN)).all()
+        trained = select(Image.id).filter_by(project_id=project.id, split=Split.TRAIN)
+        shown = session.scalars(trained).all()
         opened = Opened(words, np.isin(words.image_ids, shown)) if words else None
         projects[project.id] = (made, images, opened)
         return opened

@@ -57,8 +57,9 @@ def _stored_scores(round_: Round | None, labels: dict[int, str]) -> dict[int, Ca
 
 def _kept_cloud(subject: Subject, rules: Sequence[Rule]) -> list[CloudWord]:
     kept = subject.opened.clouds.get(subject.label_id)
-    if kept is None or kept[0] != rules:
-        kept = subject.opened.clouds[subject.label_id] = (rules, _cloud(subject, rules))
+    basis = (rules, subject.member_ids)
+    if kept is None or kept[0] != basis:
+        kept = subject.opened.clouds[subject.label_id] = (basis, _cloud(subject, rules))
     return kept[1]
 
 

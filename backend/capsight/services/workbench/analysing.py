@@ -61,7 +61,7 @@ def analyse(
     tree = with_inherited_keys(label_tree(problem, top, label_ids, earlier.tree), earlier.tree)
     members = [np.flatnonzero(top.images == row) for row in range(top.counts[1])]
 
-    counted = Tally(top.images, len(members), pairs)
+    counted = Tally(top.images, len(members), pairs, pairs)
     counts, linked = counted.links([[label] for label in label_ids.tolist()])
     weights = dict(zip(label_ids.tolist(), np.sqrt(counts.images * linked), strict=True))
     keys = _row_keys(members, ids, earlier)

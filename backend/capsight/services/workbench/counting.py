@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.analytics.links import linked
@@ -15,7 +15,7 @@ from capsight.core.boxes import Flags, Ints
 from capsight.core.succession import GONE, Succession
 from capsight.core.words import Split
 from capsight.db.tables import Image, Project, Round
-from capsight.services.mismatches import PAIR_BASE, settled_pairs
+from capsight.services.mismatches import PAIR_BASE, imports_stamp, settled_pairs
 from capsight.services.projects import succession_of
 from capsight.services.workbench.analysis import SIDES, Analysis, Pairs
 from capsight.services.workbench.views import LinkCounts
@@ -44,7 +44,9 @@ class Tally:
     """−1 for an image that has been removed."""
     row_count: int
     pairs: Pairs
-    """Without those images', and without settled mismatches."""
+    """Under today's labels, without those images', and without settled mismatches."""
+    original: Pairs
+    """Under today's labels, with all that the round found."""
 
     @cached_property
     def sizes(self) -> Ints:
@@ -96,18 +98,14 @@ class Tally:
         return np.flatnonzero(used), sparse.csr_array(entries, (len(starts) - 1, used.sum()))
 
 
-_rows: WeakKeyDictionary[Analysis, tuple[int, Ints]] = WeakKeyDictionary()
+_rows: WeakKeyDictionary[Analysis, tuple[Hashable, Ints]] = WeakKeyDictionary()
 _tallies: WeakKeyDictionary[Analysis, tuple[Hashable, Tally]] = WeakKeyDictionary()
 
 
 def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints:
     """Each analysed image's row, or −1 if it has since been removed or made a test image."""
-    # Ids are not used twice, so this count changes when an older image leaves.
-    older = Image.id <= int(analysis.image_ids[-1])
-    shown = select(Image.id).where(
-        Image.project_id == project.id, Image.split == Split.TRAIN, older
-    )
-    stamp = session.execute(shown.with_only_columns(func.count())).scalar_one()
+    shown = select(Image.id).filter_by(project_id=project.id, split=Split.TRAIN)
+    stamp = imports_stamp(session, project)
     known = _rows.get(analysis)
     if known is None or known[0] != stamp:
         there = np.isin(analysis.image_ids, list(session.scalars(shown)))
@@ -127,12 +125,15 @@ def tally(session: Session, project: Project, round_: Round, analysis: Analysis)
         numbers = analysis.image_ids[pairs.images[doubtful]] * PAIR_BASE + pairs.labels[doubtful]
         kept[doubtful] &= ~among(numbers, [image * PAIR_BASE + label for image, label in settled])
         live = Pairs(*(array[kept] for array in vars(pairs).values()))
-        live = _under_todays_labels(live, succession) if succession else live
-        known = _tallies[analysis] = ((settled, succession), Tally(rows, len(analysis.rows), live))
+        live, pairs = (_under_todays_labels(each, succession) for each in (live, pairs))
+        counted = Tally(rows, len(analysis.rows), live, pairs)
+        known = _tallies[analysis] = ((settled, succession), counted)
     return known[1]
 
 
 def _under_todays_labels(pairs: Pairs, succession: Succession) -> Pairs:
+    if not succession:
+        return pairs
     labels = succession.ids(pairs.labels)
     there = np.flatnonzero(labels != GONE)
     _, first = np.unique((pairs.images * PAIR_BASE + labels)[there], return_index=True)
