@@ -73,8 +73,9 @@
   section {
     --cell: clamp(120px, 7.5vw, 160px);
     min-width: calc(2 * var(--cell) + 26px);
+    flex-grow: 1;
     padding: 0 8px 8px;
-    border: 1px solid var(--line);
+    border: 1px solid var(--edge);
     border-radius: 8px;
   }
   header {

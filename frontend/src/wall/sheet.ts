@@ -27,12 +27,13 @@ export function cropKey({ image, detection }: Question): string {
 
 /** Those listed, then the new ones. A second box on an object is answered with the first. */
 export function extended(listed: Question[], more: Question[]): Question[] {
-  const all = [...listed, ...more];
-  const byImage = Map.groupBy(all, ({ image }) => image.id).values();
-  const kept = new Set(
-    [...byImage].flatMap((own) => distinctObjects(own.map(({ detection }) => detection))),
-  );
-  return all.filter(({ detection }) => kept.has(detection));
+  const all = [...listed];
+  for (const question of more) {
+    const own = all.filter(({ image }) => image.id === question.image.id);
+    const boxes = [...own, question].map(({ detection }) => detection);
+    if (distinctObjects(boxes).length === boxes.length) all.push(question);
+  }
+  return all;
 }
 
 export function actOn({ detection }: Question, objection?: Objection): Act {
