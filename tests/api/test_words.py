@@ -150,6 +150,20 @@ def test_the_log_counts_each_decision_once_until_a_round_has_seen_it(home, words
     words.decide("undo", undoes=999, status=404)
 
 
+def test_a_round_reports_the_decisions_on_words_that_its_base_lacked(home, client, words):
+    muted = words.decide("mute", phrase="hot dog")
+    words.decide("evidence_on", CUP)
+    add_word_round(home, words.world)
+    words.decide("undo", undoes=muted["id"])
+    add_word_round(home, words.world)
+    rounds = [client.get(f"{ROOT}/rounds/{number}").json() for number in (1, 2, 3)]
+    assert [(one["decisions"], one["new_word_decisions"]) for one in rounds] == [
+        (0, {}),
+        (2, {"mute": 1, "evidence_on": 1}),
+        (1, {"undo": 1}),
+    ]
+
+
 def test_bad_requests_are_refused(words):
     for phrase in (None, "", "?!", "a " * 9, "a" * 501):
         words.decide("add", phrase=phrase, status=422)

@@ -88,6 +88,7 @@ test('the causes name only what differs from the base', () => {
   const round = {
     ...entry(2, { parent: 1 }),
     new_decisions: { add: 1, confirm: 4 },
+    new_word_decisions: { mute: 2 },
     settings: [
       { name: 'alpha1', value: 0.3, before: 0 },
       { name: 'seed', value: 0, before: null },
@@ -97,6 +98,7 @@ test('the causes name only what differs from the base', () => {
   } as unknown as Detail;
   expect(causes(round)).toEqual([
     '5 new decisions: 4 confirm, 1 add',
+    '2 words muted',
     'alpha1 from 0 to 0.3',
     '1,200 silver boxes (+200)',
   ]);

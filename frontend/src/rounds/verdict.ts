@@ -52,12 +52,24 @@ export function movers(labels: LabelResult[], trend: Trend): LabelResult[] {
   return labels.filter((label) => trendOf(label) === trend).sort((a, b) => size(b) - size(a));
 }
 
+const times = (number: number) => (number > 1 ? ` (${count(number)} decisions)` : '');
+const ON_WORDS: Record<string, (number: number) => string> = {
+  mute: (number) => `${counted(number, 'word')} muted`,
+  add: (number) => `${counted(number, 'word')} added`,
+  evidence_on: (number) => `Image evidence switched on${times(number)}`,
+  evidence_off: (number) => `Image evidence switched off${times(number)}`,
+  undo: (number) => `${counted(number, 'decision')} on words undone`,
+};
+
 /** What went into a round that its base lacked. */
 export function causes(round: Detail): string[] {
   const { run, base_run: before, base, parent } = round;
   const kinds = Object.entries(round.new_decisions).sort(([, a], [, b]) => b - a);
   const decided = kinds.reduce((sum, [, number]) => sum + number, 0);
   const listed = kinds.map(([kind, number]) => `${count(number)} ${kind}`).join(', ');
+  const onWords = Object.entries(round.new_word_decisions).map(([kind, number]) =>
+    ON_WORDS[kind]?.(number),
+  );
   const more = (now?: number | null, then?: number | null) =>
     now != null && then != null && now !== then ? ` (${format('+,d')(now - then)})` : '';
   const images = run.images?.train;
@@ -66,7 +78,8 @@ export function causes(round: Detail): string[] {
     parent === null && 'Trained from scratch',
     decided
       ? `${counted(decided, 'new decision')}: ${listed}`
-      : base !== null && 'No new decisions',
+      : base !== null && !onWords.length && 'No new decisions',
+    ...onWords,
     ...round.settings
       .filter((setting) => setting.before !== null)
       .map(({ name, before, value }) => `${name} from ${before} to ${value}`),

@@ -1,5 +1,6 @@
 """One round beside its base: what it scored on each label, and what went into it."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Floats, Ints
-from capsight.db.tables import Decision, Round
+from capsight.db.tables import Decision, Project, Round
+from capsight.db.tables.words import WordDecisionKind
 from capsight.evaluation.precision_recall import interval
 from capsight.services.history.examination import (
     Examination,
@@ -30,6 +32,7 @@ from capsight.services.history.views import (
 from capsight.services.home import Home
 from capsight.services.projects import find_project, labels_of
 from capsight.services.rounds.scores import LEAST_BOXES
+from capsight.services.words.log import seen_by, standing
 
 
 def round_detail(home: Home, project_name: str, number: int) -> RoundDetail:
@@ -40,6 +43,7 @@ def round_detail(home: Home, project_name: str, number: int) -> RoundDetail:
         base = find_round(session, project, entry.base) if entry.base else None
         names = {label.id: label.name for label in labels_of(session, project)}
         new_decisions = _new_decisions(session, round_, base)
+        on_words = _new_word_decisions(home, session, project, round_, base)
     rival = base if rounds[number].rival else None
     scores, before = round_.scores, base.settings if base else {}
     return RoundDetail(
@@ -51,6 +55,7 @@ def round_detail(home: Home, project_name: str, number: int) -> RoundDetail:
         labels=_labels(home, round_, rival, names),
         extractor=_extractor(round_, base),
         new_decisions=new_decisions,
+        new_word_decisions=on_words,
         settings=[
             RoundSetting(
                 name=name,
@@ -149,3 +154,11 @@ def _new_decisions(session: Session, round_: Round, base: Round | None) -> dict[
 def _losses(phase: str, facts: dict[str, Any]) -> LossCurve:
     curve = facts.get("curve") or {"steps": [], "terms": {}}
     return LossCurve(phase=phase, steps=curve["steps"], terms=curve["terms"], final=facts["losses"])
+
+
+def _new_word_decisions(
+    home: Home, session: Session, project: Project, round_: Round, base: Round | None
+) -> dict[WordDecisionKind, int]:
+    now, then = (set(standing(session, project, seen_by(home, one))) for one in (round_, base))
+    undone = [WordDecisionKind.UNDO] * len(then - now)
+    return Counter([*(decision.kind for decision in now - then), *undone])

@@ -14,6 +14,8 @@ from capsight.services.history.lineage import Descent, find_round, lineage
 from capsight.services.history.views import Interval, RoundEntry
 from capsight.services.home import Home
 from capsight.services.projects import find_project
+from capsight.services.words.log import standing
+from capsight.services.words.stored import last_seen
 
 
 def list_history(home: Home, project_name: str) -> list[RoundEntry]:
@@ -54,6 +56,7 @@ def entries(
     def entry(one: Descent) -> RoundEntry:
         draws = None if one.map50 is None else load_mean_draws(home, one.folder)
         before = load_mean_draws(home, one.rival.folder) if one.rival else None
+        on_words = standing(session, project, last_seen(home.path / one.folder))
         return RoundEntry(
             number=one.number,
             current=one.number == project.current_round,
@@ -64,7 +67,7 @@ def entries(
             interval=None if draws is None else _middle(draws.clip(0, 100)),
             change=one.change,
             change_interval=None if draws is None or before is None else _middle(draws - before),
-            decisions=spent[one.last_decision_id],
+            decisions=spent[one.last_decision_id] + len(on_words),
             held_back=held_back[one.number],
             created_at=one.created_at,
         )

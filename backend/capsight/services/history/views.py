@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Box
+from capsight.db.tables.words import WordDecisionKind
 from capsight.evaluation.error_kinds import ErrorKind
 from capsight.services.views import View
 
@@ -32,7 +33,7 @@ class RoundEntry(View):
     """Null unless it and its base were scored on the same boxes."""
     change_interval: Interval | None
     decisions: int
-    """Those in force when it began."""
+    """Those in force when it began, on images and on words."""
     held_back: str | None
     """Why it was not made current when it finished."""
     created_at: datetime
@@ -94,6 +95,8 @@ class RoundDetail(RoundEntry):
     extractor: RoundExtractor | None
     new_decisions: dict[DecisionKind, int]
     """By kind: those that it saw and its base did not."""
+    new_word_decisions: dict[WordDecisionKind, int]
+    """Likewise, for words and image evidence."""
     settings: list[RoundSetting]
     run: RoundRun
     base_run: RoundRun | None
