@@ -221,7 +221,7 @@ def test_edits_are_found_again_without_a_warm_start(bench):
     assert row["key"] != key
     assert set(ids) < set(bench.members()[row["key"]])
     assert bench.group("Pets") == {"dog", "cat", "horse"}
-    bench.edit(kind="rename_row", key=row["key"], name=" ")
+    bench.edit(kind="rename_row", key=row["key"], name=" \u202e")
     assert not bench.row(row["key"])["renamed"]
 
 
@@ -286,6 +286,7 @@ def test_bad_edits_are_refused_and_change_nothing(bench):
         (404, {"kind": "move", "key": "lost", "parent": animal}),
         (422, {"kind": "rename_node", "key": dog, "name": "hound"}),
         (422, {"kind": "rename_row", "key": row, "name": "x" * 201}),
+        (422, {"kind": "rename_row", "key": row, "name": "a\0b"}),
         (404, {"kind": "rename_row", "key": "r0", "name": "x"}),
         (422, {"kind": "pin", "key": row, "slot": 10, "image_id": None}),
         (422, {"kind": "pin", "key": row, "slot": 0, "image_id": bench.members()[other][0]}),

@@ -8,13 +8,13 @@ LONGEST_NAME = 100
 MOST_LABELS = 5000
 
 
-def tidy_name(typed: str) -> str:
+def tidy_name(typed: str, longest: int = LONGEST_NAME) -> str:
     """As it is stored: in one Unicode form, with single spaces between its words."""
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if len(name) > LONGEST_NAME:
+    if len(name) > longest:
         raise InputError(
             f"The name that starts {name[:20]!r} has {len(name):,} characters. "
-            f"Shorten it to {LONGEST_NAME} or fewer."
+            f"Shorten it to {longest} or fewer."
         )
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise InputError(f"The name {name!r} has a character that is not text. Type it again.")

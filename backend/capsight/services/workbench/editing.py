@@ -11,12 +11,19 @@ from capsight.db.tables import Pin, Project, Round, RowName, TreeNode
 from capsight.db.tables.arrangement import Authored
 from capsight.db.tables.base import now
 from capsight.services.home import Home
+from capsight.services.labels.names import name_key, tidy_name
 from capsight.services.projects import find_project
 from capsight.services.workbench.analysis import Analysis, load_analysis
 from capsight.services.workbench.arrangement import ArrangedTree, arranged_tree, pins, row_names
 from capsight.services.workbench.clusters import ImageCluster, image_cluster
 from capsight.services.workbench.reading import arranged_round, found_node
-from capsight.services.workbench.views import MoveNode, PinImage, Rearrangement, RenameGroup
+from capsight.services.workbench.views import (
+    LONGEST_GROUP_NAME,
+    MoveNode,
+    PinImage,
+    Rearrangement,
+    RenameGroup,
+)
 
 Stored = TypeVar("Stored", bound=Authored)
 
@@ -128,4 +135,4 @@ class _Editor:
 
 
 def _tidy(name: str | None) -> str | None:
-    return " ".join((name or "").split()) or None
+    return tidy_name(name, LONGEST_GROUP_NAME) if name and name_key(name) else None

@@ -10,6 +10,8 @@ from capsight.services.views import ImageCard, View
 SLOTS = 10
 """The representatives in a row."""
 
+LONGEST_GROUP_NAME = 200
+
 Key = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,40}$")]
 """Of a tree line or a row. It outlasts a round if the group does."""
 
@@ -141,7 +143,7 @@ class RenameGroup(_Edit):
     kind: Literal["rename_node", "rename_row"]
     key: Key
     """Of a group of labels, or of a row."""
-    name: Annotated[str, Field(max_length=200)] | None
+    name: Annotated[str, Field(max_length=LONGEST_GROUP_NAME)] | None
     """Null or blank brings the automatic name back."""
 
 
