@@ -2118,7 +2118,7 @@ export interface components {
             ] | null;
             /**
              * Decisions
-             * @description Those in force when it began.
+             * @description Those in force when it began, on images and on words.
              */
             decisions: number;
             /**
@@ -2147,6 +2147,13 @@ export interface components {
              * @description By kind: those that it saw and its base did not.
              */
             new_decisions: {
+                [key: string]: number;
+            };
+            /**
+             * New Word Decisions
+             * @description Likewise, for words and image evidence.
+             */
+            new_word_decisions: {
                 [key: string]: number;
             };
             /** Settings */
@@ -2217,7 +2224,7 @@ export interface components {
             ] | null;
             /**
              * Decisions
-             * @description Those in force when it began.
+             * @description Those in force when it began, on images and on words.
              */
             decisions: number;
             /**

@@ -27,13 +27,19 @@
     known = ids;
   });
 
+  // Back, or an old link, can name a label that has gone. Only earlier rounds still have it.
+  $effect.pre(() => {
+    const { label, screen } = address.place;
+    const there = label === undefined || project.summary.labels.some(({ id }) => id === label);
+    if (!there && screen !== 'rounds')
+      untrack(() => address.amend({ label: undefined, word: undefined }));
+  });
+
   function reloadImage() {
     if (review.imageId !== undefined) void review.desk.load(review.imageId);
   }
 
   function catchUp() {
-    if (!project.summary.labels.some(({ id }) => id === review.label))
-      address.amend({ label: undefined });
     review.forgetRound();
     void review.refresh(true);
   }
