@@ -3,6 +3,7 @@
   import { api } from '../api/client';
   import { Read } from '../api/read.svelte';
   import type { ViewProps } from '../shell/view';
+  import ToFirstRound from '../start/ToFirstRound.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
   import Card from './Card.svelte';
@@ -87,7 +88,7 @@
           </div>
         {:else}
           <Notice title="No round yet">
-            <p>Press Update to train the first one. Its scores will appear here.</p>
+            <ToFirstRound {project} {address} then="Its scores will appear here." />
           </Notice>
         {/if}
       {/snippet}

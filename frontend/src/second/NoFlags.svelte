@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { FlagPage } from '../api/client';
   import type { ViewProps } from '../shell/view';
+  import ToFirstRound from '../start/ToFirstRound.svelte';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import { count } from '../ui/words';
@@ -12,9 +13,11 @@
 
 {#if !project.summary.round}
   <Notice title="Second look needs a first round">
-    <p>
-      Press Update. Boxes and decisions that the rest of the project contradicts then show here.
-    </p>
+    <ToFirstRound
+      {project}
+      {address}
+      then="Boxes and decisions that the rest of the project contradicts will appear here."
+    />
   </Notice>
 {:else if label !== undefined}
   <Notice title="No {flags ?? 'open'} flags for {project.labelName(label)}">
