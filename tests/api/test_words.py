@@ -4,7 +4,7 @@ import numpy as np
 import orjson
 import pytest
 from safetensors.numpy import save_file
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from capsight.db import tables
 from capsight.services.labels.editing import merge_labels
@@ -122,6 +122,9 @@ def test_captions_are_paged_undetected_first_and_never_of_held_out_images(home, 
     remove_images(home, words.world, [removed])
     assert words.get("/captions", word="hot dog")["images"] == 4
     assert summary.summary().images == before.images - 1
+    with home.db.write() as session:
+        session.execute(delete(tables.AnnotationFile))
+    assert (words.get("/captions", word="dog")["captions"], words.cloud()) == (0, {})
 
 
 def test_a_merged_label_has_the_detections_and_gold_boxes_of_both(home, words):

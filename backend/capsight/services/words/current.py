@@ -7,13 +7,13 @@ from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Flags, Floats, Ints
 from capsight.core.errors import NotFoundError
 from capsight.core.words import CONFIDENT, Share, Split
-from capsight.db.tables import Image, Project, Round, RoundImage
+from capsight.db.tables import Caption, Image, Project, Round, RoundImage
 from capsight.learning.extractor.corpus import Corpus
 from capsight.learning.extractor.evidence import Sightings
 from capsight.learning.extractor.extractor import Extractor
@@ -37,7 +37,7 @@ from capsight.services.words.views import CaptionScores, CloudWord
 class Opened:
     words: RoundWords
     shown: Flags
-    """For each of its images, whether reviewers still see it."""
+    """For each of its images, whether reviewers still see it, and it still has captions."""
     clouds: dict[int, tuple[object, list[CloudWord]]] = field(default_factory=dict)
     """By label id: the last cloud that was made, after what it was made from."""
 
@@ -137,7 +137,7 @@ def _open(home: Home, session: Session, project: Project, round_: Round) -> Open
         else:
             words = load_words(home.path / round_.folder) or _index(home, session, project, round_)
         trained = select(Image.id).filter_by(project_id=project.id, split=Split.TRAIN)
-        shown = session.scalars(trained).all()
+        shown = session.scalars(trained.where(exists().where(Caption.image_id == Image.id))).all()
         opened = Opened(words, np.isin(words.image_ids, shown)) if words else None
         projects[project.id] = (made, images, opened)
         return opened
