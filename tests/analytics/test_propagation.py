@@ -57,19 +57,27 @@ def test_any_spread_is_bounded_and_claims_a_detection_once(count, seeds, rivals,
 
 def test_a_doubtful_guess_at_a_captioned_label_is_asked_first():
     confidences, captioned = np.array([0.97, 0.35, 0.35, 0.01]), np.array([0.9, 0, 0.9, 0.9])
-    assert rank(around(0, 4), confidences, captioned).rows[0] == 2
+    assert rank(around(0, 4), confidences, captioned, np.zeros(4)).rows[0] == 2
+
+
+def test_a_sure_detection_is_asked_about_if_captions_would_hardly_omit_it():
+    uncaptioned = np.array([0.1, 0.9, 0.1])
+    ranking = rank(around(0, 3), np.array([0.99, 0.99, 0.9]), np.zeros(3), uncaptioned)
+    assert ranking.rows[0] == 1
 
 
 def test_questions_vary_and_a_lone_oddity_waits():
     looks = np.concatenate([around(0, 6, noise=0.01), around(1, 5, noise=0.01), around(2, 1)])
-    kinds = np.repeat([0, 1, 2], [6, 5, 1])[rank(looks, np.full(12, 0.4), np.ones(12)).rows]
+    kinds = np.repeat([0, 1, 2], [6, 5, 1])[
+        rank(looks, np.full(12, 0.4), np.ones(12), np.zeros(12)).rows
+    ]
     assert kinds[:2].tolist() == [0, 1]
 
 
 @given(st.integers(0, 40), st.integers(0, 500), st.integers(0, 999))
 def test_gains_fall_along_the_order_and_with_more_boxes(count, boxes, seed):
     random = np.random.default_rng(seed)
-    ranking = rank(around(0, count, seed, 0.3), random.random(count), random.random(count).round())
+    ranking = rank(around(0, count, seed, 0.3), *random.random((3, count)))
     assert sorted(ranking.rows) == list(range(count))
     gains = expected_gains(ranking.worth, boxes)
     assert (np.diff(gains) <= 0).all()

@@ -132,7 +132,7 @@ def test_a_clearly_worse_update_is_held_back(trained_home, monkeypatch):
 
 
 def test_tuning_takes_a_clear_winner_and_no_other(trained_home, monkeypatch):
-    with pytest.raises(InputError, match="at least 20 boxes in the validation share"):
+    with pytest.raises(InputError, match="at least 10 boxes in the validation share"):
         tune_settings(trained_home, "shapes")
     monkeypatch.setattr(phases, "LEAST_VALIDATION_BOXES", 1)
     monkeypatch.setattr(tuning, "MOST_STEPS", 1)

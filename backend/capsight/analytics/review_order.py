@@ -19,6 +19,8 @@ MOST_QUESTIONS = 300
 
 _FEW_BOXES = 4
 """A label counts as having this many boxes more, so that those with none do not take all."""
+_SURE_MISMATCH = 0.25
+"""Two thirds of the most that presence × doubt can be."""
 _SOFTLY = 0.5
 """The exponent of reach and of variety."""
 
@@ -34,10 +36,15 @@ class Ranking:
     """Above 1: it has more and closer neighbours than the label's usual question."""
 
 
-def rank(looks: Floats, confidences: Floats, captioned: Floats) -> Ranking:
-    """`captioned` is the captions' score for the label in each detection's image, or 0."""
+def rank(looks: Floats, confidences: Floats, captioned: Floats, uncaptioned: Floats) -> Ranking:
+    """`captioned` is the captions' score for the label in each detection's image, or 0.
+
+    `uncaptioned` is the severity of a mismatch of the other kind. However sure the detector is,
+    an object that captions would hardly omit may be a look-alike, so that is asked about too.
+    """
     presence = np.where(captioned > 0, 1 - (1 - captioned) * np.sqrt(1 - confidences), confidences)
-    worth = presence * np.sqrt(confidences) * (1 - confidences)
+    doubt = np.sqrt(confidences) * (1 - confidences)
+    worth = np.maximum(presence * doubt, _SURE_MISMATCH * uncaptioned**2)
     rows = np.argsort(-worth, kind="stable")[:MOST_QUESTIONS]
     alike = (looks[rows] @ looks[rows].T).clip(0, 1)
     np.fill_diagonal(alike, 0)

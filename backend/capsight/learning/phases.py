@@ -26,7 +26,7 @@ from capsight.learning.quality import Weighted, weigh
 from capsight.learning.settings import Settings
 from capsight.learning.silver import choose_silver, with_spread
 
-LEAST_VALIDATION_BOXES = 20
+LEAST_VALIDATION_BOXES = 10
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,7 @@ def _reach(
     sure, wrong = (stacked([seed.look for seed in some]) for some in (agreeing, denying))
     denied = spread_denials(looks, wrong, stacked(_right(state, label))) if denying else []
     confidences[[one.row for one in denied]] = 0
+    confidences[state.uncaptioned[rows] > 0] = 0  # A mismatch is for a person to settle.
     confirmed = spread_confirmations(looks, confidences, sure, wrong)
     return [(denying[r.seed], r) for r in denied] + [(agreeing[r.seed], r) for r in confirmed]
 

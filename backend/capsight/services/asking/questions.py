@@ -5,19 +5,16 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from capsight.analytics.review_order import Ranking, expected_gains, rank
 from capsight.core.boxes import Floats, Ints, iou
 from capsight.core.words import CONFIDENT
-from capsight.db.tables import ExtractedLabel, Project, Round
+from capsight.db.tables import Project, Round
 from capsight.services.asking.state import Reviewed, reviewed
 from capsight.services.asking.views import LabelQuestions, Motive, Question, QuestionPage
 from capsight.services.cards import card_of, findings_by_id
 from capsight.services.home import Home
-from capsight.services.labels.results import todays
-from capsight.services.projects import current_round, find_project, succession_of
+from capsight.services.projects import current_round, find_project
 from capsight.services.rounds.vectors import RoundVectors
 from capsight.services.search.crops import picture_around
 from capsight.services.views import DetectionView
@@ -53,7 +50,7 @@ def questions(
         state = reviewed(home, session, project, round_)
         ranked = _rankings.setdefault(state.vectors, {})
         if wall not in ranked:
-            ranked[wall] = _rank(state, _captioned(session, project, round_, state.vectors), wall)
+            ranked[wall] = _rank(state, wall)
         every = _still_open(state, ranked[wall], wall)
         rows, reach = _in_order([own for one, own in every.items() if label in (None, one)])
         if not wall:
@@ -68,19 +65,8 @@ def questions(
         return QuestionPage(total=len(rows), items=items, labels=labels)
 
 
-def _captioned(session: Session, project: Project, round_: Round, vectors: RoundVectors) -> Floats:
-    """For each detection, the captions' score for its label in its image, or 0."""
-    label = todays(ExtractedLabel.label_id, succession_of(session, project))
-    listed = select(ExtractedLabel.image_id, label, ExtractedLabel.score)
-    # A label that the image alone gave is the detector's own opinion again.
-    rows = session.execute(listed.filter_by(round_id=round_.id).where(ExtractedLabel.word != ""))
-    scores = {(image_id, label_id): score for image_id, label_id, score in rows}
-    pairs = zip(vectors.found_image_ids.tolist(), vectors.found.labels.tolist(), strict=True)
-    return np.array([scores.get(pair, 0) for pair in pairs], dtype=np.float32)
-
-
-def _rank(state: Reviewed, captioned: Floats, wall: bool) -> dict[int, Ranking]:
-    vectors = state.vectors
+def _rank(state: Reviewed, wall: bool) -> dict[int, Ranking]:
+    vectors, captioned = state.vectors, state.captioned
     found, rankings = vectors.found, {}
     least = CONFIDENT if wall else np.where(captioned > 0, 0, _LEAST_UNCAPTIONED)
     gold = defaultdict(list)
@@ -93,7 +79,9 @@ def _rank(state: Reviewed, captioned: Floats, wall: bool) -> dict[int, Ranking]:
         if not wall:
             rows = rows[np.unique(vectors.found_image_ids[rows], return_index=True)[1]]
         rows = rows[~np.isin(vectors.found_image_ids[rows], gold[label])]
-        own = rank(vectors.looks[rows], found.scores[rows], captioned[rows])
+        own = rank(
+            vectors.looks[rows], found.scores[rows], captioned[rows], state.uncaptioned[rows]
+        )
         rankings[label] = Ranking(rows[own.rows], own.worth, own.reach)
     return rankings
 

@@ -5,21 +5,23 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import or_, select, union
+from sqlalchemy import Select, or_, select, union
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
 from capsight.core.boxes import Box, Floats
-from capsight.core.words import Share, Split
-from capsight.db.tables import Image, Project, Round, RoundImage
+from capsight.core.succession import Succession
+from capsight.core.words import MismatchKind, Share, Split
+from capsight.db.tables import ExtractedLabel, Image, Mismatch, Project, Round, RoundImage
 from capsight.services.home import Home
-from capsight.services.labels.results import todays_vectors
+from capsight.services.labels.results import todays, todays_vectors
 from capsight.services.labels.tallies import Tally, tally_of
 from capsight.services.projects import succession_of
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 
 # The vectors of people's boxes, by image and box. They go when their round's do.
 _looks: WeakKeyDictionary[RoundVectors, dict[tuple[int, Box], Floats]] = WeakKeyDictionary()
+_readings: WeakKeyDictionary[RoundVectors, tuple[Floats, Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Reviewed:
     session: Session
     vectors: RoundVectors
     """With today's labels."""
+    captioned: Floats
+    """For each detection, the captions' score for its label in its image, or 0."""
+    uncaptioned: Floats
+    """For each, the severity of the mismatch if the captions lack its label, or 0."""
     tally: Tally
     unused: frozenset[int]
     """The images that do not teach: held out, or changed since they were boxed."""
@@ -62,7 +68,10 @@ class Reviewed:
 
 
 def reviewed(home: Home, session: Session, project: Project, round_: Round) -> Reviewed:
-    vectors = todays_vectors(load_vectors(home, round_), succession_of(session, project))
+    succession = succession_of(session, project)
+    vectors = todays_vectors(load_vectors(home, round_), succession)
+    if vectors not in _readings:
+        _readings[vectors] = _reading(session, round_, vectors, succession)
     held = select(RoundImage.image_id).filter_by(round_id=round_.id)
     changed = select(Image.id).filter_by(project_id=project.id)
     unused = union(
@@ -70,4 +79,25 @@ def reviewed(home: Home, session: Session, project: Project, round_: Round) -> R
         changed.where(or_(Image.pixels_changed, Image.split == Split.TEST)),
     )
     tally = tally_of(session, project)
-    return Reviewed(home, session, vectors, tally, frozenset(session.scalars(unused)))
+    ids = frozenset(session.scalars(unused))
+    return Reviewed(home, session, vectors, *_readings[vectors], tally, ids)
+
+
+def _reading(
+    session: Session, round_: Round, vectors: RoundVectors, succession: Succession
+) -> tuple[Floats, Floats]:
+    pairs = [*zip(vectors.found_image_ids.tolist(), vectors.found.labels.tolist(), strict=True)]
+
+    def by_detection(listed: Select[int, int, float]) -> Floats:
+        rows = session.execute(listed.filter_by(round_id=round_.id))
+        values = {(image_id, label_id): value for image_id, label_id, value in rows}
+        return np.array([values.get(pair, 0) for pair in pairs], dtype=np.float32)
+
+    given, lacking = (todays(table.label_id, succession) for table in (ExtractedLabel, Mismatch))
+    # A label that image evidence gave has no word, and is the detector's own opinion again.
+    said = select(ExtractedLabel.image_id, given, ExtractedLabel.score)
+    unsaid = select(Mismatch.image_id, lacking, Mismatch.severity)
+    return (
+        by_detection(said.where(ExtractedLabel.word != "")),
+        by_detection(unsaid.where(Mismatch.kind == MismatchKind.NOT_CAPTIONED)),
+    )

@@ -11,7 +11,6 @@ export const INSET = 8;
 const MARGINS = 8;
 const HEADING = 20;
 const LOWEST = 30;
-const WIDEST_SPACING = 16;
 const USUAL_ASPECT = 4 / 3;
 
 export interface RowPlace {
@@ -62,7 +61,8 @@ function arrange(rows: Pictured[], frame: Size, beside: number) {
   let cap = Math.max(LOWEST, ...natural);
   while (cap > LOWEST && taken(cap) > room) cap = Math.max(cap - 0.5, LOWEST);
   const spare = room - taken(cap);
-  const spacing = clamp(spare / rows.length, 0, WIDEST_SPACING);
+  // Rows spread over the height, as the tree does, but a few do not drift far apart.
+  const spacing = clamp(spare / rows.length, 0, cap + chrome);
 
   const places = new Map<string, RowPlace>();
   let y = 0;
