@@ -4,8 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from capsight.services.labels.editing import merge_labels
 from tests.browser.bench import Bench
-from tests.seeding_views import seed_views
+from tests.seeding_views import move_to_test, seed_views
 
 HOSTILE = "<img src=x onerror=alert(1)> & <b>bold</b>"
 ODD = {
@@ -91,3 +92,18 @@ def test_waiting_failing_the_tour_and_axe(home, link, screen):
     expect(screen.queue).to_be_visible()
     screen.press("1")
     expect(main).to_contain_text("There is no detector yet")
+
+
+def test_what_has_gone_leaves_an_open_page(home, link, screen):
+    world = seed_views(home, images=30, captions=False)
+    bench, image = Bench(screen, link), world.images[0]
+    merge_labels(home, "world", "dog", "cat")
+    screen.page.goto(
+        f"{bench.origin}/?project=world&screen=overview&label={world.labels['dog']}&image={image}"
+    )
+    expect(bench.panel).to_contain_text("train-0000.jpg")
+    assert "label" not in bench.place
+    move_to_test(home, world, [image])
+    expect(bench.panel).to_contain_text("Test images are never shown")
+    expect(screen.page.get_by_role("main")).to_contain_text("29 in")
+    assert "404" in screen.errors.pop()

@@ -49,6 +49,7 @@ export class Desk {
     const { data, error } = await attempt(request);
     if (error) {
       this.failures.set(id, error);
+      if (error.status === 404 && !this.#unsaved(id)) this.images.delete(id);
       return;
     }
     this.failures.delete(id);

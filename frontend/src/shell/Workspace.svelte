@@ -51,10 +51,10 @@
   // A browser has six connections to a server, and background tabs must not hold them all.
   $effect(() => (visibility === 'visible' ? project.watch() : undefined));
 
-  let knownRound = untrack(() => round);
+  let known = untrack(() => project.footing);
   $effect(() => {
-    if (round !== knownRound) untrack(() => review.forgetRound());
-    knownRound = round;
+    if (project.footing !== known) untrack(() => review.forgetRound());
+    known = project.footing;
   });
 
   const update = () => project.update(outbox.flushed().then(() => vetoes.outbox.flushed()));

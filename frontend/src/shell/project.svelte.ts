@@ -18,11 +18,17 @@ export class Project {
     this.name = summary.name;
   }
 
+  /** Changes with the round, and when images or captions come, go or are held out. */
+  readonly footing = $derived.by(() => {
+    const { round, images, test_images, captions } = this.summary;
+    return [round?.number, images, test_images, captions].join();
+  });
+
   /** Changes whenever what the server has to say of the project may have. */
   readonly version = $derived.by(() => {
-    const { round, images, labels, unlearned_decisions, mismatched_images } = this.summary;
-    const counts = [images, unlearned_decisions, mismatched_images];
-    return JSON.stringify([round?.number, counts, labels, this.#edits]);
+    const { labels, gold_images, unlearned_decisions, mismatched_images } = this.summary;
+    const counts = [gold_images, unlearned_decisions, mismatched_images];
+    return JSON.stringify([this.footing, counts, labels, this.#edits]);
   });
 
   /** Have every `Read` ask again, after a change that the summary does not show. */
