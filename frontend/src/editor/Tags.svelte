@@ -17,6 +17,10 @@
 
   const { marks, frame, favoured, nameOf }: Props = $props();
 
+  /** Below this, tags with figures would cover the picture. Their titles still have them. */
+  const ROOMY = 480;
+  const roomy = $derived(frame.width >= ROOMY);
+
   // Every tag is laid out, placed or not, so the browser can tell its width.
   const widths: Record<string, number> = $state({});
   const layout = (order: Mark[]) => {
@@ -46,7 +50,7 @@
   >
     {#if mark.mismatch}<i><Icon name="unequal" size={12} /></i>{/if}
     <strong class="clipped">{nameOf(mark.label_id)}</strong>
-    {#if mark.figures}<span class="figure">{mark.figures}</span>{/if}
+    {#if mark.figures && roomy}<span class="figure">{mark.figures}</span>{/if}
   </div>
 {/each}
 

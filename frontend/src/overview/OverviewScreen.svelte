@@ -8,7 +8,7 @@
   import SearchBar from '../search/SearchBar.svelte';
   import { isSearch, NO_SEARCH } from '../shell/place';
   import type { ViewProps } from '../shell/view';
-  import Button from '../ui/Button.svelte';
+  import ToFirstRound from '../start/ToFirstRound.svelte';
   import { useKeys } from '../ui/keys.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -86,12 +86,7 @@
                 <Matrix {bench} {edits} {review} {treeTop} />
               {:else if round === null}
                 <Notice title="There is no detector yet">
-                  <p>
-                    {project.activeJob
-                      ? 'The first round is being trained. Its clusters will appear here.'
-                      : 'Press Update to train the first round. Its clusters will appear here.'}
-                  </p>
-                  <Button onclick={() => address.go({ screen: 'review' })}>Review images</Button>
+                  <ToFirstRound {project} {address} then="Its clusters will appear here." />
                 </Notice>
               {:else}
                 <Notice title="This round has no images to show">
@@ -142,7 +137,7 @@
   .middle {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / clamp(264px, 17vw, 400px) minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / clamp(264px, 21vw, 400px) minmax(0, 1fr);
     min-height: 0;
   }
 </style>

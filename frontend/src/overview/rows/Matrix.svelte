@@ -90,7 +90,7 @@
   .matrix {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / clamp(96px, 14%, 280px) minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / clamp(96px, 12%, 280px) minmax(0, 1fr);
     min-height: 0;
   }
   .rows {
