@@ -55,8 +55,10 @@ def _browse(read: Any, random: np.random.Generator) -> None:
     project = read("project", "")
     label, round_ = one_of(project["labels"]), project["round"]["number"]
     chosen = {"label": label["id"]}
-    link = one_of(read("overview", "/workbench", **chosen)["links"])
-    read("link", "/workbench/images", node=link["line"], row=link["row"])
+    overview = read("overview", "/workbench", **chosen)
+    link = one_of(overview["links"])
+    nodes = next(line["nodes"] for line in overview["lines"] if line["key"] == link["line"])
+    read("link", "/workbench/images", node=nodes, row=link["row"])
 
     grid = read("grid", f"/grids/{link['row']}", **chosen)
     columns, rows = (max(grid[side] // 2, 1) for side in ("columns", "rows"))
