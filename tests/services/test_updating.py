@@ -112,6 +112,14 @@ def test_an_update_sees_each_image_once_and_leaves_later_work_to_the_next(
     assert next_settings(home, "shapes").alpha1.value == 0.7
 
 
+def test_each_update_draws_its_own_batches(trained_home, monkeypatch):
+    seeds, fit = [], phases.fit
+    monkeypatch.setattr(phases, "fit", lambda *given: seeds.append(given[3].seed) or fit(*given))
+    for _ in range(2):
+        train(trained_home, "shapes", {"effort": 0.01})
+    assert len({0, *seeds}) == 3
+
+
 def test_a_clearly_worse_update_is_held_back(trained_home, monkeypatch):
     monkeypatch.setattr(phases, "LEAST_VALIDATION_BOXES", 1)
     fit = phases.fit

@@ -28,6 +28,8 @@ from capsight.learning.silver import choose_silver, with_spread
 
 LEAST_VALIDATION_BOXES = 10
 
+_SEEDS = 2**31
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -48,6 +50,8 @@ class Inheritance:
     """Its detections on each example, with confidences."""
     silver: Sequence[Detections | None]
     """Each example's silver boxes so far; none if the scorers have yet to see it."""
+    number: int = 0
+    """Its round's. It varies the seed, or every update would replay the very same batches."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ def learn(
 
     def teach(head: Head, examples: Sequence[Example], phase: Phase) -> Detector:
         plan = schedule(phase, examples, settings)
+        plan = replace(plan, seed=plan.seed + _SEEDS * parent.number) if parent else plan
         checkpoints = cache / "checkpoints" / features.key
         losses = fit(head, examples, features, plan, checkpoints, progress, phase.value)
         curve = {"steps": losses.steps, "terms": losses.terms}

@@ -86,7 +86,7 @@ def prepare(
         ]
         lesson = replace(lesson, examples=examples)
         found, silver = [before.found[i] for i in trained], [before.silver.get(i) for i in trained]
-        inheritance = Inheritance(before.detector, found, silver)
+        inheritance = Inheritance(before.detector, found, silver, parent.number)
     propagated = sum(len(spread.get(item.image.id, ())) for item in trained)
     return Prepared(
         snapshot, stand, used, reading, lesson, inheritance, features, propagated, notes
