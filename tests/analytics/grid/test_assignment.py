@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lapjv import lapjv
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from capsight.analytics.grid.assignment import assign, matching_by_halves
@@ -31,5 +31,5 @@ def test_crowded_points_cost_about_what_the_dense_optimum_does():
     cells = cell_centres(600)
     points = (points - points.mean(0)) / points.std(0) * cells.std(0) + cells.mean(0)
     costs = cdist(points, cells, "sqeuclidean")
-    best = costs[np.arange(600), lapjv((100 * costs).round())[0]].sum()
+    best = costs[linear_sum_assignment(costs)].sum()
     assert costs[np.arange(600), assign(points, cells)].sum() < 1.03 * best

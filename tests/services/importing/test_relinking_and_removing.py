@@ -71,7 +71,8 @@ def test_removing_undoes_an_import(home, old, tmp_path):
     import_paths(home, "p", [extra])
     report = remove_paths(home, "p", [extra])
     assert (report.images, len(report.files), report.labels) == (1, 1, ["bird"])
-    assert every_row(home) == rows
+    # All that is left of it is the mark that tells a running server to read the images again.
+    assert every_row(home) == rows | {"image_changes": [(1, 1)]}
     assert (extra / "e.jpg").exists()
 
 
