@@ -4,7 +4,7 @@ import hashlib
 import os
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Request
+from fastapi import Depends, HTTPException, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from capsight.api.schemas import LARGEST_ID
@@ -26,6 +26,8 @@ async def _models(request: Request) -> Models:
 OpenHome = Annotated[Home, Depends(_home)]
 ShortCalls = Annotated[Models, Depends(_models)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+QueryId = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
 
 
 def cookie_name(home: Home) -> str:

@@ -9,6 +9,7 @@ from capsight.services.views import ImageDetail, View
 
 LARGEST_ID = 2**31 - 1
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+RequestKey = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
 Pixel = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
 
 
@@ -45,7 +46,7 @@ class DecisionIn(Body):
     - undo: `undoes`
     """
 
-    key: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
+    key: RequestKey
     """Chosen by the client, such as a UUID. A request that is sent again counts once."""
     image_id: Id
     kind: DecisionKind

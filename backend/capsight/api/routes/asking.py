@@ -4,14 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from capsight.api.dependencies import OpenHome, PathId, UserId
-from capsight.api.schemas import LARGEST_ID, Body, Id, Pixel
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId
+from capsight.api.schemas import Body, Id, Pixel
 from capsight.services.asking import questions, reach, vetoes
 from capsight.services.asking.views import QuestionPage, Reach
 
-Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
 Limit = Annotated[int, Query(ge=1, le=200)]
-LabelId = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
 
 router = APIRouter(prefix="/projects/{project}")
 
@@ -32,7 +30,7 @@ class VetoIn(Body):
 def list_questions(
     home: OpenHome,
     project: str,
-    label: LabelId = None,
+    label: QueryId = None,
     wall: bool = False,
     offset: Offset = 0,
     limit: Limit = 60,
@@ -49,7 +47,7 @@ def get_reach(
     home: OpenHome,
     project: str,
     decision: Annotated[list[Id], Query(max_length=200, default_factory=list)],
-    label: LabelId = None,
+    label: QueryId = None,
     offset: Offset = 0,
     limit: Limit = 60,
 ) -> Reach:

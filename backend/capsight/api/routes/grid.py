@@ -4,13 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from capsight.api.dependencies import OpenHome
-from capsight.api.schemas import LARGEST_ID, Id
+from capsight.api.dependencies import OpenHome, QueryId
+from capsight.api.schemas import Id
 from capsight.services.grid import reading
 from capsight.services.grid.views import GridLevel
 from capsight.services.views import ImageCard
-
-Label = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
 
 router = APIRouter(prefix="/projects/{project}")
 
@@ -21,7 +19,7 @@ def get_grid(
     project: str,
     row: str,
     zoom: str = "",
-    label: Label = None,
+    label: QueryId = None,
     node: str | None = None,
 ) -> GridLevel:
     """A row's grid, with states for `label` (an id), else for the tree's `node`, else for all.
@@ -37,7 +35,7 @@ def list_grid_cards(
     project: str,
     row: str,
     image: Annotated[list[Id], Query(min_length=1, max_length=200)],
-    label: Label = None,
+    label: QueryId = None,
     node: str | None = None,
 ) -> list[ImageCard]:
     """The pictures' addresses and boxes. Images that the row lacks are left out."""

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from capsight.api.dependencies import OpenHome, PathId, UserId
-from capsight.api.schemas import LARGEST_ID, DecisionIn, DecisionSaved
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId
+from capsight.api.schemas import DecisionIn, DecisionSaved
 from capsight.core.words import MismatchKind
 from capsight.services import decisions, pictures, queue, review
 from capsight.services.views import ImageDetail, ImagePage, Show
@@ -19,9 +19,9 @@ router = APIRouter(prefix="/projects/{project}")
 def list_images(
     home: OpenHome,
     project: str,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=200)] = 60,
-    label: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    label: QueryId = None,
     kind: MismatchKind | None = None,
     show: Show = Show.ALL,
 ) -> ImagePage:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import StrictFloat
 
-from capsight.api.dependencies import OpenHome, PathId
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId
 from capsight.api.routes.images import JPEG, jpeg_answer
-from capsight.api.schemas import LARGEST_ID, Body, Id
+from capsight.api.schemas import Body, Id
 from capsight.services.history import detail, diagnosis, listing, next_settings
 from capsight.services.history.views import (
     ConfusedImages,
@@ -17,7 +17,6 @@ from capsight.services.history.views import (
     RoundEntry,
 )
 
-Focus = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
 Side = Annotated[Id | Literal["none", "other"], Query()]
 
 router = APIRouter(prefix="/projects/{project}")
@@ -51,7 +50,7 @@ def use_round(home: OpenHome, project: str, number: PathId) -> list[RoundEntry]:
 
 @router.get("/rounds/{number}/diagnosis")
 def get_diagnosis(
-    home: OpenHome, project: str, number: PathId, label: Focus = None
+    home: OpenHome, project: str, number: PathId, label: QueryId = None
 ) -> RoundDiagnosis:
     """Of one label or of all. 503 while it is being prepared; 404 if the round can have none."""
     return diagnosis.diagnose(home, project, number, label)
@@ -64,8 +63,8 @@ def list_confused_images(
     number: PathId,
     true: Side,
     found: Side,
-    label: Focus = None,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    label: QueryId = None,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=60)] = 12,
 ) -> ConfusedImages:
     """The images of one cell in the confusion matrix that the diagnosis of `label` has."""

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from capsight.api.dependencies import OpenHome, PathId, ShortCalls
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, ShortCalls
 from capsight.api.routes.images import JPEG, jpeg_answer
-from capsight.api.schemas import LARGEST_ID
 from capsight.core.boxes import Box
 from capsight.core.words import MismatchKind
 from capsight.services.search import crops, finding
@@ -27,11 +26,11 @@ def search(
     by: SearchBy = SearchBy.CAPTIONS,
     q: Annotated[str, Query(max_length=LONGEST_TEXT)] = "",
     like: Annotated[str | None, Query(pattern=rf"^[0-9]{{1,9}}_{_CORNERS}$")] = None,
-    label: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    label: QueryId = None,
     least: Annotated[float | None, Query(ge=0, le=1)] = None,
     kind: MismatchKind | None = None,
     state: SearchState | None = None,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=240)] = 60,
 ) -> SearchPage:
     """`q` is the text for captions or a description, and `like` a box: `image_x0_y0_x1_y1`.

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 
-from capsight.api.dependencies import OpenHome, UserId
-from capsight.api.schemas import LARGEST_ID
+from capsight.api.dependencies import Offset, OpenHome, QueryId, UserId
 from capsight.services.second_look import flags
 from capsight.services.second_look.claims import KEY
 from capsight.services.second_look.views import FlagDismissal, FlagPage
@@ -19,9 +18,9 @@ router = APIRouter(prefix="/projects/{project}/second-look")
 def list_flags(
     home: OpenHome,
     project: str,
-    label: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    label: QueryId = None,
     dismissed: bool = False,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> FlagPage:
     """The open flags or the dismissed ones, worst first. 503 while they are being prepared."""

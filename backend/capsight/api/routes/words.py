@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from capsight.api.dependencies import OpenHome, PathId, UserId
-from capsight.api.schemas import LARGEST_ID, Body, Id
+from capsight.api.dependencies import Offset, OpenHome, PathId, UserId
+from capsight.api.schemas import Body, Id, RequestKey
 from capsight.db.tables.words import WordDecisionKind
 from capsight.services.words import captions, deciding, panel, preview
 from capsight.services.words.views import LabelWords, WordCaptions, WordDecisionView, WordPreview
@@ -24,7 +24,7 @@ class WordDecisionIn(Body):
     - undo: `undoes`
     """
 
-    key: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
+    key: RequestKey
     """Chosen by the client, such as a UUID. A request that is sent again counts once."""
     kind: WordDecisionKind
     label_ids: Annotated[list[Id], Field(max_length=100_000)] | None = None
@@ -44,7 +44,7 @@ def list_word_captions(
     project: str,
     label_id: PathId,
     word: Annotated[str, Query(max_length=LONGEST_PHRASE)],
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> WordCaptions:
     """The captions that hold a word or phrase. `offset` and `limit` count their images."""

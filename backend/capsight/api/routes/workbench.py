@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from capsight.api.dependencies import OpenHome, UserId
-from capsight.api.schemas import LARGEST_ID
+from capsight.api.dependencies import Offset, OpenHome, QueryId, UserId
 from capsight.services.workbench import editing, reading
 from capsight.services.workbench.views import (
     Importance,
@@ -28,7 +27,7 @@ def get_workbench(
     expanded: Keys,
     collapsed: Keys,
     focus: str | None = None,
-    label: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    label: QueryId = None,
     importance: Importance = Importance.MISMATCH,
     lines: Annotated[int, Query(ge=1, le=2000)] = 24,
 ) -> Workbench:
@@ -48,7 +47,7 @@ def list_link_images(
     node: Annotated[list[str], Query(min_length=1, max_length=2000)],
     row: str,
     side: LinkSide | None = None,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+    offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=200)] = 24,
 ) -> LinkImages:
     """The images behind a link, or behind any nodes and row: a page of `side`, or of all three."""
