@@ -16,6 +16,10 @@ class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CAPSIGHT_", env_ignore_empty=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("capsight", appauthor=False))
+    database_url: str | None = Field(default=None, repr=False)
+    """PostgreSQL's address. Without it, the database is a SQLite file in the home."""
+    broker_url: str | None = Field(default=None, repr=False)
+    """Redis's address, for Celery. Without it, `serve` runs jobs itself."""
     coco_url: str | None = None
     """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
 
