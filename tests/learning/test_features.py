@@ -28,12 +28,12 @@ def test_filling_computes_only_what_is_missing_or_cut_off(tiny, tmp_path):
     reports = []
     cache.fill(shots, lambda *report: reports.append(report[1:]))
     assert (reports[0], reports[-1]) == ((7, 9), (9, 9))
-    assert torch.allclose(cache(shots), before, atol=0.2)
+    assert (cache(shots) - before).abs().mean() < 0.01
 
 
 def test_a_sample_of_one_flat_colour_gives_finite_features():
     projection = Projection.fitted("any", 112, torch.ones(2, 4, 4, 2, 8))
-    assert projection.decode(projection.encode(torch.randn(1, 4, 4, 2, 8)), CPU).isfinite().all()
+    assert (projection.encode(torch.randn(1, 4, 4, 2, 8)) * projection.scale).isfinite().all()
 
 
 @pytest.mark.parametrize(

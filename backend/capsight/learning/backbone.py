@@ -63,7 +63,7 @@ class Backbone:
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Tokens' principal components, as bytes. They are read back half whitened."""
+    """Tokens' principal components, as bytes. Times `scale`, they are half whitened."""
 
     backbone: str
     pixels: int
@@ -100,9 +100,6 @@ class Projection:
         """(B, grid, grid, channels) of int8, on the CPU."""
         centred = layers.flatten(3) - self.mean.to(layers.device)
         return (centred @ self.matrix.to(layers.device)).round().clamp(-127, 127).char().cpu()
-
-    def decode(self, encoded: Tensor, device: torch.device) -> Tensor:
-        return encoded.to(device).float().mul_(self.scale.to(device))
 
     @staticmethod
     def of(tensors: dict[str, Any], facts: dict[str, Any]) -> "Projection":

@@ -5,14 +5,22 @@ from pathlib import Path
 import numpy as np
 
 from capsight.core.boxes import Floats
+from capsight.learning.packing import unpack
 
 _CORE = 0.7
 """The share of a box's sides that is read. Its rim is mostly background."""
 
 
 def feature_file(cache: Path, key: str, digest: str, view: int) -> Path:
-    """Where one view of an image is cached, as bytes of the shape (grid, grid, channels)."""
+    """Where one view of an image is cached."""
     return cache / "features" / key / digest[:2] / f"{digest[:32]}-{view}.npy"
+
+
+def read_features(path: Path, scale: Floats) -> Floats:
+    """(grid, grid, channels), with the `scale` of the projection that made the file."""
+    tokens = unpack(np.load(path))
+    tokens *= scale
+    return tokens
 
 
 def describe_boxes(tokens: Floats, boxes: Floats) -> Floats:

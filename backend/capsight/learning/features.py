@@ -15,9 +15,10 @@ from capsight.core.errors import StorageError, writing_to
 from capsight.core.progress import Progress, silent
 from capsight.formats.images import read_image
 from capsight.learning.backbone import Backbone, Projection
-from capsight.learning.descriptors import feature_file
+from capsight.learning.descriptors import feature_file, read_features
 from capsight.learning.devices import frozen_batch
 from capsight.learning.examples import Picture, Shot
+from capsight.learning.packing import pack
 from capsight.learning.storage import cache_key, has_array, load_cached, save_array, save_tensors
 from capsight.learning.views import PLAIN, View
 
@@ -32,17 +33,15 @@ class FeatureCache:
         self.projection, self.device = projection, device
         self.key = cache_key(projection)
         self._cache = cache
-        self._bytes = projection.grid**2 * len(projection.scale)
+        self._bytes = projection.grid**2 * (len(projection.scale) // 2 + 1)
 
     def __call__(self, shots: Sequence[Shot]) -> Tensor:
         """The features of cached shots, (B, grid, grid, channels)."""
-        stored = np.stack([np.load(self._path(shot), mmap_mode="r") for shot in shots])
-        return self.projection.decode(torch.from_numpy(stored), self.device)
+        return torch.from_numpy(np.stack([self.array(shot) for shot in shots])).to(self.device)
 
     def array(self, shot: Shot) -> Floats:
         """The features of one cached shot, on the CPU."""
-        tokens: Floats = np.load(self._path(shot)) * self.projection.scale.numpy()
-        return tokens
+        return read_features(self._path(shot), self.projection.scale.numpy())
 
     def fill(self, shots: Sequence[Shot], progress: Progress = silent) -> None:
         """Compute whatever is missing. Each file is whole or absent, so a new call resumes."""
@@ -63,7 +62,7 @@ class FeatureCache:
 
     def store(self, shots: Sequence[Shot], layers: Tensor) -> None:
         for shot, encoded in zip(shots, self.projection.encode(layers), strict=True):
-            save_array(self._path(shot), encoded.numpy())
+            save_array(self._path(shot), pack(encoded.numpy()))
 
     def _path(self, shot: Shot) -> Path:
         picture, view = shot

@@ -14,7 +14,7 @@ from capsight.core.detections import Detections
 from capsight.core.errors import NotReadyError
 from capsight.core.files import write_atomically
 from capsight.db.tables import Image, Round
-from capsight.learning.descriptors import describe_boxes, feature_file, unit
+from capsight.learning.descriptors import describe_boxes, feature_file, read_features, unit
 from capsight.services.home import Home
 
 VECTORS = "vectors.safetensors"
@@ -52,7 +52,7 @@ class RoundVectors:
         """Vectors like `looks` for any boxes, in pixels. None without the image's features."""
         path = feature_file(home.cache, self.features_key, image.digest, 0)
         try:
-            tokens = np.load(path) * self.scale
+            tokens = read_features(path, self.scale)
         except (OSError, ValueError, EOFError):
             return None
         sides = np.array([image.width, image.height] * 2, dtype=np.float32)

@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 
 from capsight.analytics.second_look.evidence import Scene
 from capsight.core.annotations import Annotation, DecisionKind
-from capsight.core.boxes import Floats, Ints
+from capsight.core.boxes import Ints
 from capsight.core.detections import Detections
 from capsight.core.words import CONFIDENT
 from capsight.db.tables import Decision, Detection, ExtractedLabel, Image, Project, Round
-from capsight.learning.descriptors import feature_file
+from capsight.learning.descriptors import feature_file, read_features
 from capsight.services.annotations import in_force, load_annotations, load_captions
 from capsight.services.home import Home
 from capsight.services.mismatches import held_out
@@ -64,7 +64,7 @@ class Viewpoint:
         if not self.knows(image):
             return None
         try:
-            tokens: Floats = np.load(self.features(image)) * self.vectors.scale
+            tokens = read_features(self.features(image), self.vectors.scale)
         except (OSError, ValueError, EOFError):
             return None
         drawn = Detections.of([one.box for one in boxes], [one.label for one in boxes])
