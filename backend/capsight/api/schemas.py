@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from capsight.core.annotations import Act, DecisionKind, LabelledBox
+from capsight.services.decision_checks import Submission
 from capsight.services.views import ImageDetail, View
 
 LARGEST_ID = 2**31 - 1
@@ -57,6 +58,12 @@ class DecisionIn(Body):
     """The id of the decision to take back. To redo one, send it again under a new key."""
     revision: Id | None = None
     """The image's `revision` as last received. With it, a clash with unseen work is refused."""
+    seen: Annotated[list[Id], Field(max_length=1000)] | None = None
+    """Decisions after `revision` that the sender knew of, such as its own."""
+
+    def submission(self) -> Submission:
+        seen = frozenset(self.seen or ())
+        return Submission(self.key, self.image_id, self.act(), self.undoes, self.revision, seen)
 
     def act(self) -> Act:
         return Act(

@@ -1133,6 +1133,11 @@ export interface components {
              * @description The image's `revision` as last received. With it, a clash with unseen work is refused.
              */
             revision?: number | null;
+            /**
+             * Seen
+             * @description Decisions after `revision` that the sender knew of, such as its own.
+             */
+            seen?: number[] | null;
         };
         /**
          * DecisionKind

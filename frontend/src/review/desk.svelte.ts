@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { api, type ApiError, attempt, type ImageDetail } from '../api/client';
+import type { ApiError, ImageDetail } from '../api/client';
 import { type Act, applyAct } from './acts';
+import { loadImage, sendDecision } from './channel';
 import { Outbox } from './outbox.svelte';
 
 /** A decision, and the image that it is about. */
@@ -12,6 +13,7 @@ export interface Deed {
 /** A decision on its way to the server. */
 interface Letter extends Deed {
   key: string;
+  session?: number;
   undoes?: Letter;
   /** The server's id for it, and the image after it, once saved. */
   saved?: { id: number; image: ImageDetail };
@@ -41,12 +43,11 @@ export class Desk {
   constructor(
     private readonly project: string,
     private readonly onsaved: (imageId: number) => void,
+    private readonly session: () => number | undefined,
   ) {}
 
   async load(id: number): Promise<void> {
-    const params = { path: { project: this.project, image_id: id } };
-    const request = api.GET('/api/projects/{project}/images/{image_id}', { params });
-    const { data, error } = await attempt(request);
+    const { data, error } = await loadImage(this.project, id, this.session());
     if (error) {
       this.failures.set(id, error);
       if (error.status === 404 && !this.#unsaved(id)) this.images.delete(id);
@@ -111,7 +112,8 @@ export class Desk {
   }
 
   #post({ image, act }: Deed, undoes?: Letter): Letter {
-    const letter = { key: crypto.randomUUID(), image, act, undoes };
+    const session = undoes ? undoes.session : this.session();
+    const letter = { key: crypto.randomUUID(), image, act, session, undoes };
     this.outbox.add(letter);
     return letter;
   }
@@ -120,12 +122,8 @@ export class Desk {
     const { key, image, act, undoes } = letter;
     if (undoes && !undoes.saved) return; // It was refused, so there is nothing to take back.
     const { revision } = this.images.get(image.id) ?? {};
-    const { data, error } = await attempt(
-      api.POST('/api/projects/{project}/decisions', {
-        params: { path: { project: this.project } },
-        body: { ...act, key, image_id: image.id, undoes: undoes?.saved?.id, revision },
-      }),
-    );
+    const body = { ...act, key, image_id: image.id, undoes: undoes?.saved?.id, revision };
+    const { data, error } = await sendDecision(this.project, body, letter.session);
     letter.saved = data;
     return error;
   }

@@ -33,7 +33,11 @@ export class Review {
     readonly project: Project,
     readonly address: Address,
   ) {
-    this.desk = new Desk(project.name, (id) => this.queue.noteChange(id));
+    this.desk = new Desk(
+      project.name,
+      (id) => this.queue.noteChange(id),
+      () => address.place.session,
+    );
     this.snap = new Snap(project.name);
     this.queue = $state.raw(new Queue(project.name));
   }

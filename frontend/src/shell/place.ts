@@ -52,6 +52,8 @@ const FIELDS = {
   /** The round that the Rounds screen shows, and what it shows of it. */
   round: whole,
   view: text,
+  /** The annotation session that Review works in. */
+  session: whole,
   /** Which flags Second look lists. Without it, the open ones. */
   flags: oneOf(['dismissed']),
 };

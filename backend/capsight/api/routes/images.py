@@ -55,10 +55,7 @@ def get_thumbnail(
 @router.post("/decisions")
 def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -> DecisionSaved:
     """409 if other work on the image clashes with it: nothing is saved, so reload the image."""
-    submission = decisions.Submission(
-        decision.key, decision.image_id, decision.act(), decision.undoes, decision.revision
-    )
-    decision_id, image = decisions.decide(home, project, author, submission)
+    decision_id, image = decisions.decide(home, project, author, decision.submission())
     return DecisionSaved(id=decision_id, image=image)
 
 
