@@ -7,10 +7,11 @@ from fastapi import Depends, FastAPI
 from fastapi.responses import PlainTextResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from capsight.api.dependencies import signed_in_user
+from capsight.api.dependencies import admitted
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
 from capsight.api.routes import (
+    account,
     asking,
     entrance,
     grid,
@@ -48,6 +49,7 @@ def create_api() -> FastAPI:
     )
     app.include_router(entrance.router)
     for routes in (
+        account,
         projects,
         asking,
         images,
@@ -61,7 +63,7 @@ def create_api() -> FastAPI:
         rounds,
         second_look,
     ):
-        app.include_router(routes.router, prefix="/api", dependencies=[Depends(signed_in_user)])
+        app.include_router(routes.router, prefix="/api", dependencies=[Depends(admitted)])
     return app
 
 

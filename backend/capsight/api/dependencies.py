@@ -1,16 +1,28 @@
-"""What routes are given: the home, and the user who asks."""
+"""What routes are given: the home, and the person who asks.
+
+- Every route under /api needs a sign-in, and one with `{project}` in its path needs a member.
+- A route that changes something declares `dependencies=[needs(Role.X)]` or `[needs_admin]`.
+- A parameter `caller: Caller` has `id`, `name`, `admin`, `role` and `may(role)`.
+- A stream ends once `await still_admitted(request)` is false. It may ask as often as it likes.
+"""
 
 import hashlib
 import os
+import time
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Query, Request
+from fastapi import Depends, HTTPException, Path, Query, Request, params
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from capsight.api.schemas import LARGEST_ID
+from capsight.core.errors import ForbiddenError, NotFoundError
+from capsight.core.words import Role
 from capsight.services import access
 from capsight.services.home import Home
 from capsight.services.short_calls.calls import Models
+
+RECHECK_SECONDS = 2.0
 
 
 async def _home(request: Request) -> Home:
@@ -35,20 +47,70 @@ def cookie_name(home: Home) -> str:
     return f"capsight-{hashlib.sha256(os.fsencode(home.path)).hexdigest()[:12]}"
 
 
-def signed_in_user(
+async def _secret(
     request: Request,
     home: OpenHome,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> int:
-    secret = bearer.credentials if bearer else request.cookies.get(cookie_name(home))
-    user_id = access.identify(home, secret) if secret else None
-    if user_id is None:
+) -> str:
+    return bearer.credentials if bearer else request.cookies.get(cookie_name(home), "")
+
+
+Secret = Annotated[str, Depends(_secret)]
+
+
+def admitted(request: Request, home: OpenHome, secret: Secret) -> access.Person:
+    """Somebody else's project gets the same answer as one that does not exist."""
+    project = request.path_params.get("project")
+    person = access.recognise(home, secret, project) if secret else None
+    if person is None:
         raise HTTPException(
             401,
-            "You are not signed in. Open the link that `capsight serve` printed.",
+            "You are not signed in. Sign in, or send an API token as a bearer token.",
             {"WWW-Authenticate": "Bearer"},
         )
-    return user_id
+    if project is not None and person.role is None:
+        raise NotFoundError(
+            f'You have no project called "{project}". Check the name, or ask its owner to '
+            "invite you."
+        )
+    request.state.secret, request.state.admitted_at = secret, time.monotonic()
+    return person
 
 
-UserId = Annotated[int, Depends(signed_in_user)]
+Caller = Annotated[access.Person, Depends(admitted)]
+
+
+async def still_admitted(request: Request) -> bool:
+    """False once the caller is signed out, disabled or no longer a member."""
+    if time.monotonic() - request.state.admitted_at >= RECHECK_SECONDS:
+        try:
+            await run_in_threadpool(admitted, request, await _home(request), request.state.secret)
+        except (HTTPException, NotFoundError):
+            return False
+    return True
+
+
+async def _user_id(caller: Caller) -> int:
+    return caller.id
+
+
+UserId = Annotated[int, Depends(_user_id)]
+
+
+def needs(role: Role) -> params.Depends:
+    async def check(caller: Caller) -> None:
+        if not caller.may(role):
+            raise ForbiddenError(
+                f"This needs the role {role}, and yours is {caller.role}. "
+                "An owner of the project can change your role."
+            )
+
+    return params.Depends(check)
+
+
+async def _administrator(caller: Caller) -> None:
+    if not caller.admin:
+        raise ForbiddenError("Only an administrator of this server may do this.")
+
+
+needs_admin = params.Depends(_administrator)

@@ -7,6 +7,7 @@ from fastapi.responses import JSONResponse
 from capsight.core.errors import (
     CapsightError,
     ConflictError,
+    ForbiddenError,
     InputError,
     NotFoundError,
     NotReadyError,
@@ -14,6 +15,7 @@ from capsight.core.errors import (
 )
 
 STATUS = {
+    ForbiddenError: 403,
     NotFoundError: 404,
     ConflictError: 409,
     InputError: 422,

@@ -59,7 +59,7 @@ def main() -> None:
     try:
         app(prog_name="capsight")
     except CapsightError as error:
-        err.print(f"Error: {error}", style="red")
+        err.print(f"Error: {error}", *getattr(error, "__notes__", ()), style="red")
         sys.exit(1)
     except SystemExit as stop:
         if stop.code == 130:  # Typer's answer to Ctrl-C

@@ -18,6 +18,10 @@ class NotFoundError(CapsightError):
     """A project, an image or another stored thing does not exist."""
 
 
+class ForbiddenError(CapsightError):
+    """Whoever asks may not do this."""
+
+
 class ConflictError(CapsightError):
     """The request clashes with other work, finished or running."""
 

@@ -30,6 +30,19 @@ class MismatchKind(StrEnum):
     """Detected, not in the captions."""
 
 
+class Role(StrEnum):
+    """What a member may do in a project. Each role may do all that the ones before it may."""
+
+    VIEWER = "viewer"
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        ranks = list(Role)
+        return ranks.index(self) >= ranks.index(other)
+
+
 class JobKind(StrEnum):
     TRAIN = "train"
     TUNE = "tune"

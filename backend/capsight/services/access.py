@@ -2,13 +2,15 @@
 
 import hashlib
 import secrets
+from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from capsight.db.tables import Token, User
+from capsight.core.words import Role
+from capsight.db.tables import Member, Project, Token, User
 from capsight.db.tables.base import now
 from capsight.services.home import Home
 
@@ -21,13 +23,37 @@ class Purpose(StrEnum):
     LAUNCH = "launch"
     """Given to the browser as an argument, which other users can list. So it works only once."""
     SESSION = "session"
+    API = "api"
 
 
 LIFETIME = {
     Purpose.LINK: timedelta(days=30),
     Purpose.LAUNCH: timedelta(minutes=5),
     Purpose.SESSION: timedelta(days=30),
+    Purpose.API: timedelta(days=90),
 }
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    admin: bool
+    role: Role | None
+    """In the project that was asked about. An administrator is an owner of every project."""
+
+    def may(self, role: Role) -> bool:
+        return self.role is not None and self.role.includes(role)
+
+
+_HOLDER = (
+    select(User.id, User.name, User.admin, Project.id, Member.role)
+    .join_from(Token, User)
+    .outerjoin(Project, Project.name == bindparam("project"))
+    .outerjoin(Member, (Member.project_id == Project.id) & (Member.user_id == User.id))
+    .where(Token.digest == bindparam("digest"), Token.expires_at > bindparam("now"))
+    .where(Token.purpose.in_([Purpose.SESSION, Purpose.LINK, Purpose.API]), ~User.disabled)
+)
 
 
 def invite_owner(home: Home, purpose: Purpose = Purpose.LINK) -> str:
@@ -35,12 +61,12 @@ def invite_owner(home: Home, purpose: Purpose = Purpose.LINK) -> str:
     with home.db.write() as session:
         owner = session.scalar(select(User).filter_by(name=OWNER))
         if owner is None:
-            owner = User(name=OWNER)
+            owner = User(name=OWNER, admin=True)
             session.add(owner)
             session.flush()
         replaced = (Token.user_id == owner.id) & (Token.purpose == purpose)
         session.execute(delete(Token).where(replaced | (Token.expires_at <= now())))
-        return _issue(session, owner.id, purpose)
+        return issue(session, owner.id, purpose)
 
 
 def sign_in(home: Home, secret: str) -> str | None:
@@ -51,17 +77,27 @@ def sign_in(home: Home, secret: str) -> str | None:
             return None
         if link.purpose == Purpose.LAUNCH:
             session.delete(link)
-        return _issue(session, link.user_id, Purpose.SESSION)
+        return issue(session, link.user_id, Purpose.SESSION)
 
 
 def identify(home: Home, secret: str) -> int | None:
     """The id of the user whose session or link this is."""
+    person = recognise(home, secret)
+    return person.id if person else None
+
+
+def recognise(home: Home, secret: str, project_name: str | None = None) -> Person | None:
+    """Whose secret this is, and their role in the project. Every request pays for this query."""
     with home.db.read() as session:
-        token = _find(session, secret, Purpose.SESSION, Purpose.LINK)
-        return token.user_id if token else None
+        asked = {"digest": _digest(secret), "project": project_name, "now": now()}
+        row = session.connection().execute(_HOLDER, asked).first()
+    if row is None:
+        return None
+    user_id, name, admin, project_id, role = row
+    return Person(user_id, name, admin, Role.OWNER if admin and project_id is not None else role)
 
 
-def _issue(session: Session, user_id: int, purpose: Purpose) -> str:
+def issue(session: Session, user_id: int, purpose: Purpose) -> str:
     secret = secrets.token_hex(24)
     expiry = now() + LIFETIME[purpose]
     session.add(Token(digest=_digest(secret), user_id=user_id, purpose=purpose, expires_at=expiry))

@@ -10,6 +10,7 @@ from capsight.services.annotations import in_force
 from capsight.services.history.lineage import lineage
 from capsight.services.home import Home
 from capsight.services.jobs import latest_job
+from capsight.services.members import roles_of
 from capsight.services.mismatches import held_out, imports_stamp, last_decision_id, still_open
 from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.queue import gold_image_ids
@@ -17,9 +18,9 @@ from capsight.services.views import LabelView, ProjectListing, ProjectSummary, R
 from capsight.services.words.log import last_word_decision_id, unlearned_word_decisions
 
 
-def list_projects(home: Home) -> list[ProjectListing]:
+def list_projects(home: Home, user_id: int) -> list[ProjectListing]:
     with home.db.read() as session:
-        projects = session.scalars(select(Project).order_by(Project.name)).all()
+        projects = roles_of(session, user_id)
         return [_listing(session, project) for project in projects]
 
 

@@ -14,8 +14,12 @@ def find_project(session: Session, name: str) -> Project:
     project = session.scalar(select(Project).where(Project.name == name))
     if project is None:
         names = ", ".join(session.scalars(select(Project.name).order_by(Project.name)))
-        known = f"The projects are: {names}." if names else "Make one with `capsight import`."
-        raise NotFoundError(f'There is no project called "{name}". {known}')
+        error = NotFoundError(f'There is no project called "{name}".')
+        # Only the command line shows notes: over HTTP, other people's projects are secret.
+        error.add_note(
+            f"The projects are: {names}." if names else "Make one with `capsight import`."
+        )
+        raise error
     return project
 
 

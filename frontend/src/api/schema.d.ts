@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Me */
+        get: operations["get_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects": {
         parameters: {
             query?: never;
@@ -28,7 +45,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Projects */
+        /**
+         * List Projects
+         * @description Those of which the caller is a member.
+         */
         get: operations["list_projects"];
         put?: never;
         post?: never;
@@ -1792,6 +1812,24 @@ export interface components {
                 [key: string]: number | null;
             };
         };
+        /** Me */
+        Me: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Admin */
+            admin: boolean;
+            /** Has Password */
+            has_password: boolean;
+            /**
+             * Roles
+             * @description By the project's name.
+             */
+            roles: {
+                [key: string]: components["schemas"]["Role"];
+            };
+        };
         /** MergeOutcome */
         MergeOutcome: {
             /** Boxes */
@@ -2083,6 +2121,12 @@ export interface components {
             pinned: boolean;
             image: components["schemas"]["ImageCard"];
         };
+        /**
+         * Role
+         * @description What a member may do in a project. Each role may do all that the ones before it may.
+         * @enum {string}
+         */
+        Role: "viewer" | "annotator" | "reviewer" | "owner";
         /** RoundDetail */
         RoundDetail: {
             /** Number */
@@ -2853,6 +2897,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_me: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
                 };
             };
             /** @description Refused or failed */

@@ -1,5 +1,6 @@
 <!-- @component Finds the project to show, or says why there is none. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import { api, type ApiError, attempt, type ProjectListing } from '../api/client';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -16,6 +17,7 @@
   let failure: ApiError | undefined = $state.raw();
 
   async function start() {
+    if ((failure = await me.load())) return;
     ({ data: projects, error: failure } = await attempt(api.GET('/api/projects')));
     const name = address.place.project ?? projects?.[0]?.name;
     if (!projects || name === undefined) return;
@@ -23,6 +25,7 @@
     failure = error;
     if (!data) return;
     address.amend({ project: data.name, screen: screenOf(address.place, !!data.round) });
+    me.project = data.name;
     project = new Project(data);
   }
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId, needs
 from capsight.api.schemas import Body, Id, Pixel
+from capsight.core.words import Role
 from capsight.services.asking import questions, reach, vetoes
 from capsight.services.asking.views import QuestionPage, Reach
 
@@ -55,7 +56,7 @@ def get_reach(
     return reach.reach(home, project, decision, label, offset, limit)
 
 
-@router.put("/decisions/{decision_id}/veto", status_code=204)
+@router.put("/decisions/{decision_id}/veto", status_code=204, dependencies=[needs(Role.REVIEWER)])
 def set_veto(
     home: OpenHome, author: UserId, project: str, decision_id: PathId, veto: VetoIn
 ) -> None:

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId, needs
 from capsight.api.schemas import DecisionIn, DecisionSaved
-from capsight.core.words import MismatchKind
+from capsight.core.words import MismatchKind, Role
 from capsight.services import decisions, pictures, queue, review
 from capsight.services.views import ImageDetail, ImagePage, Show
 
@@ -52,7 +52,7 @@ def get_thumbnail(
     return jpeg_answer(request, pictures.thumbnail(home, project, image_id, small))
 
 
-@router.post("/decisions")
+@router.post("/decisions", dependencies=[needs(Role.ANNOTATOR)])
 def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -> DecisionSaved:
     """409 if other work on the image clashes with it: nothing is saved, so reload the image."""
     decision_id, image = decisions.decide(home, project, author, decision.submission())

@@ -5,8 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from capsight.api.dependencies import OpenHome, PathId
+from capsight.api.dependencies import OpenHome, PathId, needs
 from capsight.api.schemas import LARGEST_ID, Body, Id
+from capsight.core.words import Role
 from capsight.services.labels import editing, tallies
 from capsight.services.labels.views import LabelList, MergePreview
 from capsight.services.starting import choosing, progress
@@ -37,18 +38,18 @@ def list_labels(home: OpenHome, project: str) -> LabelList:
     return tallies.list_labels(home, project)
 
 
-@router.post("/labels")
+@router.post("/labels", dependencies=[needs(Role.OWNER)])
 def add_labels(home: OpenHome, project: str, new: NewLabelsIn) -> list[LabelView]:
     """All of them, or none. 409 if a name is taken."""
     return editing.add_labels(home, project, new.names)
 
 
-@router.patch("/labels/{label_id}")
+@router.patch("/labels/{label_id}", dependencies=[needs(Role.OWNER)])
 def rename_label(home: OpenHome, project: str, label_id: PathId, new: LabelNameIn) -> LabelView:
     return editing.rename_label(home, project, label_id, new.name)
 
 
-@router.delete("/labels/{label_id}")
+@router.delete("/labels/{label_id}", dependencies=[needs(Role.OWNER)])
 def remove_label(home: OpenHome, project: str, label_id: PathId) -> LabelView:
     """409 if an image has it. Adding its name brings it back."""
     return editing.remove_label(home, project, label_id)
@@ -64,13 +65,13 @@ def preview_merge(
     return editing.preview_merge(home, project, label_id, into_id)
 
 
-@router.post("/labels/{label_id}/merge")
+@router.post("/labels/{label_id}/merge", dependencies=[needs(Role.OWNER)])
 def merge_labels(home: OpenHome, project: str, label_id: PathId, merge: LabelMergeIn) -> LabelView:
     """Answers with the label that stays."""
     return editing.merge_labels(home, project, label_id, merge.into_id, synonyms=merge.synonyms)
 
 
-@router.delete("/labels/{label_id}/merge")
+@router.delete("/labels/{label_id}/merge", dependencies=[needs(Role.OWNER)])
 def unmerge_label(home: OpenHome, project: str, label_id: PathId) -> LabelView:
     return editing.unmerge_label(home, project, label_id)
 

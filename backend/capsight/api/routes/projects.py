@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
-from capsight.api.dependencies import OpenHome
+from capsight.api.dependencies import OpenHome, UserId, still_admitted
 from capsight.services import overview
 from capsight.services.views import ProjectListing, ProjectSummary, RoundView
 
@@ -18,8 +18,9 @@ router = APIRouter(prefix="/projects")
 
 
 @router.get("")
-def list_projects(home: OpenHome) -> list[ProjectListing]:
-    return overview.list_projects(home)
+def list_projects(home: OpenHome, user: UserId) -> list[ProjectListing]:
+    """Those of which the caller is a member."""
+    return overview.list_projects(home, user)
 
 
 @router.get("/{project}")
@@ -50,5 +51,5 @@ async def watch_project(
             yield summary
             sent = summary
         await asyncio.sleep(POLL_SECONDS)
-        if request.app.state.closing.is_set():
+        if request.app.state.closing.is_set() or not await still_admitted(request):
             return

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import StrictFloat
 
-from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId
+from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, needs
 from capsight.api.routes.images import JPEG, jpeg_answer
 from capsight.api.schemas import Body, Id
+from capsight.core.words import Role
 from capsight.services.history import detail, diagnosis, listing, next_settings
 from capsight.services.history.views import (
     ConfusedImages,
@@ -42,7 +43,7 @@ def get_round(home: OpenHome, project: str, number: PathId) -> RoundDetail:
     return detail.round_detail(home, project, number)
 
 
-@router.post("/rounds/{number}/use")
+@router.post("/rounds/{number}/use", dependencies=[needs(Role.OWNER)])
 def use_round(home: OpenHome, project: str, number: PathId) -> list[RoundEntry]:
     """Make it the current round. 409 while a job is queued or running."""
     return listing.use_round(home, project, number)
@@ -85,7 +86,7 @@ def get_settings(home: OpenHome, project: str) -> NextSettings:
     return next_settings.next_settings(home, project)
 
 
-@router.patch("/settings")
+@router.patch("/settings", dependencies=[needs(Role.OWNER)])
 def change_settings(home: OpenHome, project: str, changes: NextSettingsIn) -> NextSettings:
     """They apply from the next update that starts."""
     return next_settings.change_settings(home, project, changes.model_dump(exclude_unset=True))

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from capsight.api.dependencies import OpenHome, PathId, ShortCalls, UserId
+from capsight.api.dependencies import OpenHome, PathId, ShortCalls, UserId, needs
 from capsight.api.schemas import Body, Pixel
+from capsight.core.words import Role
 from capsight.services import snapping
 
 router = APIRouter(prefix="/projects/{project}/images/{image_id}/snap")
@@ -14,7 +15,9 @@ class SnapIn(Body):
     """A click (x, y) or a rough box (x0, y0, x1, y1), in pixels of the upright image."""
 
 
-@router.post("/prepare", status_code=204, response_class=Response)
+@router.post(
+    "/prepare", status_code=204, response_class=Response, dependencies=[needs(Role.ANNOTATOR)]
+)
 def prepare_snap(
     home: OpenHome, models: ShortCalls, user: UserId, project: str, image_id: PathId
 ) -> None:
@@ -22,7 +25,7 @@ def prepare_snap(
     snapping.prepare(home, models, project, image_id, user)
 
 
-@router.post("")
+@router.post("", dependencies=[needs(Role.ANNOTATOR)])
 def snap_box(
     home: OpenHome, models: ShortCalls, project: str, image_id: PathId, asked: SnapIn
 ) -> snapping.Snapped:

@@ -5,8 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from capsight.api.dependencies import Offset, OpenHome, PathId, UserId
+from capsight.api.dependencies import Offset, OpenHome, PathId, UserId, needs
 from capsight.api.schemas import Body, Id, RequestKey
+from capsight.core.words import Role
 from capsight.db.tables.words import WordDecisionKind
 from capsight.services.words import captions, deciding, panel, preview
 from capsight.services.words.views import LabelWords, WordCaptions, WordDecisionView, WordPreview
@@ -69,7 +70,7 @@ def list_word_decisions(home: OpenHome, project: str) -> list[WordDecisionView]:
     return deciding.list_word_decisions(home, project)
 
 
-@router.post("/word-decisions")
+@router.post("/word-decisions", dependencies=[needs(Role.REVIEWER)])
 def decide_on_words(
     home: OpenHome, author: UserId, project: str, decision: WordDecisionIn
 ) -> WordDecisionView:

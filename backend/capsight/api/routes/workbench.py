@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from capsight.api.dependencies import Offset, OpenHome, QueryId, UserId
+from capsight.api.dependencies import Offset, OpenHome, QueryId, UserId, needs
+from capsight.core.words import Role
 from capsight.services.workbench import editing, reading
 from capsight.services.workbench.views import (
     Importance,
@@ -54,7 +55,7 @@ def list_link_images(
     return reading.link_images(home, project, node, row, side, offset, limit)
 
 
-@router.post("/workbench/edits")
+@router.post("/workbench/edits", dependencies=[needs(Role.REVIEWER)])
 def rearrange(home: OpenHome, author: UserId, project: str, edit: Rearrangement) -> Rearranged:
     """Name a group or a row, move a node, or pin a representative. Edits outlast rounds."""
     return Rearranged(undo=editing.rearrange(home, project, author, edit))

@@ -1,5 +1,6 @@
 """Every table."""
 
+from capsight.db.tables.accounts import Invitation, Member, SignInAttempt
 from capsight.db.tables.arrangement import Pin, RowName, TreeNode
 from capsight.db.tables.base import Base
 from capsight.db.tables.data import (
@@ -33,8 +34,10 @@ __all__ = [
     "GoldBox",
     "Image",
     "ImageChange",
+    "Invitation",
     "Job",
     "Label",
+    "Member",
     "Mismatch",
     "Pin",
     "Project",
@@ -42,6 +45,7 @@ __all__ = [
     "Round",
     "RoundImage",
     "RowName",
+    "SignInAttempt",
     "Token",
     "TreeNode",
     "Tuning",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from capsight.core.annotations import DecisionKind
@@ -17,10 +17,14 @@ class User(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    admin: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Administers the server, and counts as an owner of every project."""
+    disabled: Mapped[bool] = mapped_column(default=False, server_default=false())
+    password_hash: Mapped[str | None]
 
 
 class Token(Base):
-    """A sign-in link or a session. Only the secret's hash is stored."""
+    """A link, a session or an API token. Only the secret's hash is stored."""
 
     __tablename__ = "tokens"
 
@@ -28,6 +32,8 @@ class Token(Base):
     user_id: Mapped[int] = owned_by("users")
     purpose: Mapped[str]
     expires_at: Mapped[datetime]
+    name: Mapped[str | None]
+    """What its holder calls an API token."""
 
 
 class Decision(Base):

@@ -1,0 +1,1 @@
+"""Accounts: passwords, invitations, API tokens and their administration."""
