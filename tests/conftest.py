@@ -4,14 +4,40 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from benchmarks.servers import NotInstalledError, Postgres, Redis
 from capsight.services.home import Home
 from tests import shapes
 
 # The test models are too small to share out, and idle threads spin against the browser.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+# Tests use only servers that they start, never those that the developer's shell names.
+for variable in ("CAPSIGHT_DATABASE_URL", "CAPSIGHT_BROKER_URL"):
+    os.environ.pop(variable, None)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def _running(kind, **options):
+    try:
+        server = kind(**options)
+    except NotInstalledError as error:
+        pytest.skip(str(error))
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Take a `new_database()` from it. A test that stops it must start it again."""
+    yield from _running(Postgres, durable=False)
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    """Take a `new_database()` from it. A test that stops it must start it again."""
+    yield from _running(Redis)
 
 
 @pytest.fixture

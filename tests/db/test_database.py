@@ -9,8 +9,9 @@ from sqlalchemy import func, select, text
 from sqlalchemy.exc import IntegrityError
 
 from capsight.core.errors import ConflictError, StorageError
-from capsight.db import database
-from capsight.db.database import Database, journal_mode
+from capsight.db import backend
+from capsight.db.database import Database
+from capsight.db.sqlite import journal_mode
 from capsight.db.tables import Base, Label, Project
 
 
@@ -65,7 +66,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(home):
 
 
 def test_a_lock_that_stays_is_explained(home, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0)
+    monkeypatch.setattr(backend, "BUSY_SECONDS", 0)
     with (
         closing(Database(home.db.path)) as other,
         home.db.write() as holder,

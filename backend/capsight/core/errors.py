@@ -30,6 +30,10 @@ class NotReadyError(CapsightError):
     """Background work has yet to make what was asked for. Asking again later will do."""
 
 
+class UnavailableError(NotReadyError):
+    """The database server cannot be reached just now. A write may or may not have committed."""
+
+
 class ModelError(CapsightError):
     """A pretrained model cannot be fetched or loaded."""
 

@@ -1,5 +1,6 @@
 """The folder that holds the database, the models and the caches."""
 
+import os
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -7,7 +8,7 @@ from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from capsight.core.errors import writing_to
-from capsight.db.database import Database
+from capsight.db.pairing import open_database
 
 
 class Environment(BaseSettings):
@@ -25,12 +26,29 @@ class Environment(BaseSettings):
 
 
 class Home:
-    def __init__(self, path: Path | None = None) -> None:
-        """Open the home at `path`, at `CAPSIGHT_HOME` or in the platform's data folder."""
+    def __init__(
+        self, path: Path | None = None, database_url: str | None = None, *, adopt: bool = False
+    ) -> None:
+        """Open the home at `path`, at `CAPSIGHT_HOME` or in the platform's data folder.
+
+        `database_url` defaults to `CAPSIGHT_DATABASE_URL`, and "" means SQLite whatever that says.
+        `adopt` is for restoring: see `open_database`.
+        """
+        if database_url is None:
+            database_url = Environment().database_url
+        self.database_url = database_url or None
+        """It may hold a password. Show `db.name` instead."""
         self.path = (path or Environment().home).expanduser().resolve()
         with writing_to(self.path):
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.db = Database(self.path / "capsight.db")
+        self.db = open_database(self.path, self.database_url, adopt=adopt)
+
+    def child_environment(self) -> dict[str, str]:
+        """The variables with which a child process opens this home and its database."""
+        return os.environ | {
+            "CAPSIGHT_HOME": str(self.path),
+            "CAPSIGHT_DATABASE_URL": self.database_url or "",
+        }
 
     @property
     def cache(self) -> Path:
