@@ -37,11 +37,12 @@ def rounds(
     for one in listed:
         score = "too few" if one.map50 is None else f"{one.map50:.1f}"
         state = "current" if one.current else "held back" if one.held_back else ""
+        state = "pruned" if one.pruned else state
         origin = str(one.parent or "scratch")
         table.add_row(str(one.number), origin, f"{one.decisions:,}", score, _change(one), state)
     out.print(table)
     for one in listed:
-        if one.held_back and not one.current:
+        if one.held_back and not (one.current or one.pruned):
             out.print(f"Round {one.number} was held back. {one.held_back}")
 
 

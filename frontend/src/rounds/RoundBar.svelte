@@ -24,16 +24,18 @@
   const at = $derived(entries.indexOf(shown));
   const current = $derived(entries.find((entry) => entry.current));
   /** A held-back round that is the newest must be noticed from the current one too. */
-  const waiting = $derived([shown, entries.at(-1)].find((one) => one?.held_back && !one.current));
+  const waiting = $derived(
+    [shown, entries.at(-1)].find((one) => one?.held_back && !one.current && !one.pruned),
+  );
   const busy = $derived(project.activeJob && 'Let the job finish or stop it first.');
   let picking: Point | undefined = $state();
   let refusal: string | undefined = $state();
   let left: { from: number; to: number } | undefined = $state();
 
   const options = $derived(
-    entries.toReversed().map(({ number, map50, current, held_back }) => ({
+    entries.toReversed().map(({ number, map50, current, held_back, pruned }) => ({
       number,
-      name: `Round ${number}${current ? ', current' : held_back ? ', held back' : ''}`,
+      name: `Round ${number}${current ? ', current' : pruned ? ', pruned' : held_back ? ', held back' : ''}`,
       note: scoreOrFew(map50),
     })),
   );
@@ -88,6 +90,7 @@
     onclick={() => step(1)}
   />
   {#if shown.current}<span class="badge">Current</span>{/if}
+  {#if shown.pruned}<span class="badge pruned">Pruned</span>{/if}
   {#if shown === waiting}<span class="badge held">Held back</span>{/if}
   <p class="quiet">
     {shown.parent ? `Continued from round ${shown.parent}` : 'From scratch'} ·
@@ -101,6 +104,8 @@
     <Button icon="undo" disabled={!!busy} title={busy} onclick={() => use(from, false)}>
       Back to round {from}
     </Button>
+  {:else if shown.pruned}
+    <span class="quiet">Only its scores are kept, so it can no longer be made current.</span>
   {:else if !shown.current && shown !== waiting}
     <Button
       disabled={!!busy}
@@ -173,6 +178,10 @@
     color: var(--accent);
     background: var(--accent-wash);
     box-shadow: 0 0 0 1px color-mix(in srgb, currentColor 30%, transparent);
+  }
+  .pruned {
+    color: var(--quiet);
+    background: none;
   }
   .held,
   .warning {

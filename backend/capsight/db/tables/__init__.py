@@ -13,6 +13,7 @@ from capsight.db.tables.data import (
     Label,
     Project,
 )
+from capsight.db.tables.keeping import PrunedRound
 from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.second_look import Dismissal
@@ -41,6 +42,7 @@ __all__ = [
     "Mismatch",
     "Pin",
     "Project",
+    "PrunedRound",
     "RetiredLabel",
     "Round",
     "RoundImage",

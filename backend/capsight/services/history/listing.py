@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Floats
 from capsight.core.errors import ConflictError, StorageError
-from capsight.db.tables import Decision, Job, Project, Round
+from capsight.db.tables import Decision, Job, Project, PrunedRound, Round
 from capsight.evaluation.precision_recall import interval
 from capsight.services.history.examination import load_mean_draws
 from capsight.services.history.lineage import Descent, find_round, lineage
@@ -31,6 +31,11 @@ def use_round(home: Home, project_name: str, number: int) -> list[RoundEntry]:
     with home.db.write() as session:
         project = find_project(session, project_name)
         round_ = find_round(session, project, number)
+        if session.get(PrunedRound, round_.id):
+            raise ConflictError(
+                f"Round {number} was pruned: it keeps its scores, but not its models. "
+                "Choose another round."
+            )
         if session.scalar(select(Job.id).filter_by(project_id=project.id, finished_at=None)):
             raise ConflictError(
                 "A job is working from the current round. Let it finish or stop it, then try again."
@@ -51,6 +56,7 @@ def entries(
     reasons = select(Round.number, Round.report["held_back"].as_string())
     wanted = (Round.project_id == project.id) & Round.number.in_(numbers)
     held_back: dict[int, str | None] = dict(session.execute(reasons.where(wanted)).all())
+    pruned = set(session.scalars(select(Round.number).join(PrunedRound).where(wanted)))
     spent = _decisions_in_force(session, project, [one.last_decision_id for one in rounds.values()])
 
     def entry(one: Descent) -> RoundEntry:
@@ -69,6 +75,7 @@ def entries(
             change_interval=None if draws is None or before is None else _middle(draws - before),
             decisions=spent[one.last_decision_id] + len(on_words),
             held_back=held_back[one.number],
+            pruned=one.number in pruned,
             created_at=one.created_at,
         )
 

@@ -36,6 +36,8 @@ class RoundEntry(View):
     """Those in force when it began, on images and on words."""
     held_back: str | None
     """Why it was not made current when it finished."""
+    pruned: bool
+    """Its models and results were deleted, so it can no longer be made current."""
     created_at: datetime
 
 
