@@ -2176,6 +2176,11 @@ export interface components {
              */
             held_back: string | null;
             /**
+             * Pruned
+             * @description Its models and results were deleted, so it can no longer be made current.
+             */
+            pruned: boolean;
+            /**
              * Created At
              * Format: date-time
              */
@@ -2281,6 +2286,11 @@ export interface components {
              * @description Why it was not made current when it finished.
              */
             held_back: string | null;
+            /**
+             * Pruned
+             * @description Its models and results were deleted, so it can no longer be made current.
+             */
+            pruned: boolean;
             /**
              * Created At
              * Format: date-time
