@@ -17,7 +17,11 @@ from filelock import FileLock
 from capsight.core.errors import CapsightError, writing_to
 from capsight.services import jobs
 from capsight.services.home import Home
+from capsight.services.lifelines import lifeline
+from capsight.services.workforce import Place
 from capsight_workers.chores import Chores
+from capsight_workers.presence import present
+from capsight_workers.priority import step_back
 from capsight_workers.supervisor import LOCAL
 from capsight_workers.training import run_job
 
@@ -31,10 +35,16 @@ def work(home: Home, name: str, trainer: str, chores_name: str) -> None:
         lock.acquire(poll_interval=POLL_SECONDS)
     # The lock was free, so any job that a local worker still holds has lost its process.
     jobs.take_back(home, LOCAL, counts=True)
+    with lifeline() as life, present(home, life, [Place(life, "local")]):
+        _take_jobs(home, name, trainer, chores_name)
+
+
+def _take_jobs(home: Home, name: str, trainer: str, chores_name: str) -> None:
     chores = None
     with suppress(Exception):  # If training cannot be imported, the first job says why.
         pkgutil.resolve_name(trainer)
         chores = Chores(home, chores_name)
+    step_back()
     while True:
         if held := jobs.claim(home, name):
             run_job(home, held, trainer)

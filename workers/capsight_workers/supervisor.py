@@ -53,13 +53,14 @@ class LocalRunner:
 
     def _run_worker(self) -> int | None:
         """Its exit code, or none if it was stopped."""
-        # -P keeps files of the current folder from being imported in place of libraries. A session
-        # of its own keeps Ctrl-C from reaching the worker, where it would count as a crash.
+        # -P keeps files of the current folder from being imported in place of libraries. A group of
+        # its own keeps Ctrl-C from reaching the worker, where it would count as a crash. A session
+        # would too, but Linux gives each session an equal share of the CPU, whatever its priority.
         command = [sys.executable, "-P", "-m", "capsight_workers.local"]
         with subprocess.Popen(
             [*command, str(self._home.path), self._name, *self._work],
             stdin=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,
         ) as process:
             while not self._stopping.wait(SHORTEST_PAUSE):
                 if process.poll() is not None:

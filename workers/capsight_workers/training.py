@@ -10,10 +10,9 @@ from capsight.core.errors import CancelledError, CapsightError
 from capsight.core.words import JobKind, JobState
 from capsight.services import jobs
 from capsight.services.home import Home
+from capsight_workers.kinds import BODIES
 
-TRAINER = "capsight.services.training:train"
-TUNER = "capsight.services.tuning:tune_settings"
-"""By name, since importing them loads torch, which only a worker may do."""
+TRAINER = BODIES[JobKind.TRAIN]
 BEAT_SECONDS = 0.5
 
 
@@ -22,8 +21,10 @@ def run_job(home: Home, held: jobs.Claim, trainer: str = TRAINER) -> None:
     state, error = JobState.DONE, None
     try:
         with _Pulse(home, held) as pulse:
-            body = pkgutil.resolve_name(TUNER if held.kind is JobKind.TUNE else trainer)
-            body(home, held.project_name, job_id=held.job_id, progress=pulse.report)
+            body = pkgutil.resolve_name({**BODIES, JobKind.TRAIN: trainer}[held.kind])
+            body(
+                home, held.project_name, job_id=held.job_id, progress=pulse.report, **held.arguments
+            )
     except CancelledError:
         state = JobState.CANCELLED
     except CapsightError as failure:
@@ -31,7 +32,8 @@ def run_job(home: Home, held: jobs.Claim, trainer: str = TRAINER) -> None:
     except Exception as failure:
         logging.getLogger(__name__).exception("Job %d failed", held.job_id)
         cause = f"{type(failure).__name__}: {failure}"[:300]
-        state, error = JobState.FAILED, f"Training failed ({cause}). The server's log has more."
+        what = "Training" if held.kind is JobKind.TRAIN else "The job"
+        state, error = JobState.FAILED, f"{what} failed ({cause}). The server's log has more."
     jobs.finish(home, held, state, error)
 
 

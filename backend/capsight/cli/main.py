@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from capsight.cli import data, demo, labels, learning, rounds, serve
+from capsight.cli import data, demo, labels, learning, rounds, serve, worker
 from capsight.cli.console import err, out
 from capsight.core.errors import CapsightError
 
@@ -28,6 +28,7 @@ app.command()(rounds.rounds)
 app.command()(learning.predict)
 app.command()(data.export)
 app.command()(serve.serve)
+app.command()(worker.worker)
 app.command()(data.relink)
 app.command()(data.remove)
 

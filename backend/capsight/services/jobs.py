@@ -1,7 +1,9 @@
 """The jobs table, which alone says what is to be done and who is doing it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
@@ -29,6 +31,7 @@ class Claim:
     worker: str
     attempt: int
     kind: JobKind = JobKind.TRAIN
+    arguments: Mapping[str, Any] = field(default_factory=dict)
 
     def holds(self) -> ColumnElement[bool]:
         return (
@@ -36,14 +39,26 @@ class Claim:
         )
 
 
-def start_job(home: Home, project_name: str, kind: JobKind = JobKind.TRAIN) -> JobView:
-    """Queue a job, or return the one of its kind that is queued or running."""
+def start_job(
+    home: Home,
+    project_name: str,
+    kind: JobKind = JobKind.TRAIN,
+    arguments: Mapping[str, Any] | None = None,
+) -> JobView:
+    """Queue a job, or return the very same one if that is queued or running.
+
+    `arguments` are plain JSON. The job's body gets them as keywords.
+    """
+    arguments = dict(arguments or {})
     with home.db.write() as session:
         project = find_project(session, project_name)
         active = Job.state.in_([JobState.QUEUED, JobState.RUNNING])
-        job = session.scalar(select(Job).filter_by(project_id=project.id, kind=kind).where(active))
+        alike = session.scalars(
+            select(Job).filter_by(project_id=project.id, kind=kind).where(active)
+        )
+        job = next((job for job in alike.all() if job.arguments == arguments), None)
         if job is None:
-            job = Job(project_id=project.id, kind=kind)
+            job = Job(project_id=project.id, kind=kind, arguments=arguments)
             session.add(job)
             session.flush()
         return JobView.model_validate(job)
@@ -91,7 +106,7 @@ def claim(home: Home, worker: str, job_id: int | None = None) -> Claim | None:
         job.state, job.worker, job.heartbeat_at = JobState.RUNNING, worker, now()
         job.attempts += 1
         name = session.get_one(Project, job.project_id).name
-        return Claim(job.id, name, worker, job.attempts, JobKind(job.kind))
+        return Claim(job.id, name, worker, job.attempts, JobKind(job.kind), job.arguments)
 
 
 def heartbeat(home: Home, held: Claim, stage: str, done: int, total: int) -> bool:

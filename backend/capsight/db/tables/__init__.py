@@ -20,6 +20,7 @@ from capsight.db.tables.second_look import Dismissal
 from capsight.db.tables.steering import Tuning, Veto
 from capsight.db.tables.team import Decision, Job, Token, User
 from capsight.db.tables.words import WordDecision
+from capsight.db.tables.workers import HomeMark, Shard, Worker, WorkLease
 
 __all__ = [
     "AnnotationFile",
@@ -33,6 +34,7 @@ __all__ = [
     "Folder",
     "FormerName",
     "GoldBox",
+    "HomeMark",
     "Image",
     "ImageChange",
     "Invitation",
@@ -47,6 +49,7 @@ __all__ = [
     "Round",
     "RoundImage",
     "RowName",
+    "Shard",
     "SignInAttempt",
     "Token",
     "TreeNode",
@@ -54,4 +57,6 @@ __all__ = [
     "User",
     "Veto",
     "WordDecision",
+    "WorkLease",
+    "Worker",
 ]
