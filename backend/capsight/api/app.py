@@ -10,6 +10,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from capsight.api.dependencies import admitted
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
+from capsight.api.recording import name_user, record_requests
 from capsight.api.routes import (
     account,
     asking,
@@ -63,7 +64,9 @@ def create_api() -> FastAPI:
         rounds,
         second_look,
     ):
-        app.include_router(routes.router, prefix="/api", dependencies=[Depends(admitted)])
+        app.include_router(
+            routes.router, prefix="/api", dependencies=[Depends(admitted), Depends(name_user)]
+        )
     return app
 
 
@@ -75,6 +78,7 @@ def create_app(
     app.state.home, app.state.site, app.state.closing = home, site, threading.Event()
     app.state.models = models or NoModels()
     explain_errors(app)
+    record_requests(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)  # For bodies sent in chunks.
     app.add_middleware(Guard, site=site)
     if has_front_end(static):

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 
 from capsight.api.site import Site
 from capsight.core.errors import InputError
+from capsight.services.logs import start_logging
 
 
 def listen(site: Site) -> socket.socket:
@@ -35,11 +36,13 @@ def listen(site: Site) -> socket.socket:
 
 class Server(uvicorn.Server):
     def __init__(self, app: FastAPI, site: Site) -> None:
+        start_logging()
         config = uvicorn.Config(
             app,
             ssl_certfile=site.certificate,
             ssl_keyfile=site.key,
             access_log=False,  # It would record the sign-in link.
+            log_config=None,
             log_level="warning",
             proxy_headers=False,
             server_header=False,

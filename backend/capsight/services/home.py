@@ -21,6 +21,8 @@ class Environment(BaseSettings):
     """PostgreSQL's address. Without it, the database is a SQLite file in the home."""
     broker_url: str | None = Field(default=None, repr=False)
     """Redis's address, for Celery. Without it, `serve` runs jobs itself."""
+    log_format: str = "text"
+    log_level: str | None = None
     coco_url: str | None = None
     """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
 
