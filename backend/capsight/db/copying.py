@@ -4,7 +4,19 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Enum, String, Table, column, func, literal, select, table, tuple_
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Enum,
+    String,
+    Table,
+    column,
+    func,
+    literal,
+    select,
+    table,
+    tuple_,
+)
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import ConflictError

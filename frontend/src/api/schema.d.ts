@@ -105,6 +105,9 @@ export interface paths {
         /**
          * Watch Project
          * @description Unnamed events: the project's summary at once, and again whenever it changes.
+         *
+         *     `presence` and `changes` come likewise. `decisions` lists those after the id in `Last-Event-ID`
+         *     or `after`. The stream ends when the caller loses access.
          */
         get: operations["watch_project"];
         put?: never;
@@ -466,6 +469,26 @@ export interface paths {
          */
         get: operations["list_first_to_box"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/presence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say Whereabouts
+         * @description It holds for 45 seconds.
+         */
+        put: operations["say_whereabouts"];
         post?: never;
         delete?: never;
         options?: never;
@@ -990,6 +1013,19 @@ export interface components {
          * @enum {integer}
          */
         CellState: 0 | 1 | 2 | 3 | 4;
+        /**
+         * ChangeNews
+         * @description The event `changes`.
+         */
+        ChangeNews: {
+            /**
+             * Marks
+             * @description By topic. A mark means nothing, but differs from the last whenever its topic has changed.
+             */
+            marks: {
+                [key: string]: string;
+            };
+        };
         /** CloudWord */
         CloudWord: {
             /** Word */
@@ -1054,6 +1090,20 @@ export interface components {
              * @description `mismatched` over `images`. Draw the link red from the threshold on.
              */
             rate: number;
+        };
+        /** Colleague */
+        Colleague: {
+            /** User Id */
+            user_id: number;
+            /** Name */
+            name: string;
+            /** Screen */
+            screen: string;
+            /**
+             * Image Id
+             * @description The open image, unless people are answering it blind.
+             */
+            image_id: number | null;
         };
         /** ConfusedImage */
         ConfusedImage: {
@@ -1164,6 +1214,37 @@ export interface components {
          * @enum {string}
          */
         DecisionKind: "confirm" | "relabel" | "adjust" | "add" | "reject" | "complete" | "present" | "absent" | "undo";
+        /**
+         * DecisionNews
+         * @description The event `decisions`.
+         */
+        DecisionNews: {
+            /**
+             * Last Id
+             * @description The log's last decision, which is also the event's id.
+             */
+            last_id: number;
+            /**
+             * Items
+             * @description Those since the event before, oldest first.
+             */
+            items: components["schemas"]["DecisionNote"][];
+            /**
+             * Whole
+             * @description False if they are too many to list, or no start was given: any image may have changed.
+             */
+            whole: boolean;
+        };
+        /** DecisionNote */
+        DecisionNote: {
+            /** Id */
+            id: number;
+            /** Image Id */
+            image_id: number;
+            /** Author Id */
+            author_id: number;
+            kind: components["schemas"]["DecisionKind"];
+        };
         /** DecisionSaved */
         DecisionSaved: {
             /** Id */
@@ -1971,6 +2052,17 @@ export interface components {
              */
             image_id: number | null;
         };
+        /**
+         * PresenceNews
+         * @description The event `presence`.
+         */
+        PresenceNews: {
+            /**
+             * People
+             * @description By name, each once.
+             */
+            people: components["schemas"]["Colleague"][];
+        };
         /** Problem */
         Problem: {
             /**
@@ -2701,6 +2793,21 @@ export interface components {
                 number
             ];
         };
+        /** WhereaboutsIn */
+        WhereaboutsIn: {
+            /**
+             * Tab
+             * @description Chosen by the client, and the same for as long as it is open.
+             */
+            tab: string;
+            /**
+             * Screen
+             * @description Without one, the tab has left.
+             */
+            screen?: string | null;
+            /** Image Id */
+            image_id?: number | null;
+        };
         /** WordCaption */
         WordCaption: {
             /** Text */
@@ -3042,8 +3149,12 @@ export interface operations {
     };
     watch_project: {
         parameters: {
-            query?: never;
-            header?: never;
+            query?: {
+                after?: number | null;
+            };
+            header?: {
+                "last-event-id"?: number | null;
+            };
             path: {
                 project: string;
             };
@@ -3051,13 +3162,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Successful Response */
+            /** @description Server-sent events, each with one of these as its data */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": unknown;
+                    "text/event-stream": string | components["schemas"]["ProjectSummary"] | components["schemas"]["DecisionNews"] | components["schemas"]["PresenceNews"] | components["schemas"]["ChangeNews"];
                 };
             };
             /** @description Refused or failed */
@@ -3825,6 +3936,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ImageCard"][];
                 };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    say_whereabouts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WhereaboutsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused or failed */
             default: {

@@ -15,6 +15,7 @@ from capsight.db.tables.data import (
 )
 from capsight.db.tables.keeping import PrunedRound
 from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
+from capsight.db.tables.live import Announcement, Presence
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.second_look import Dismissal
 from capsight.db.tables.steering import Tuning, Veto
@@ -24,6 +25,7 @@ from capsight.db.tables.workers import HomeMark, Shard, Worker, WorkLease
 
 __all__ = [
     "AnnotationFile",
+    "Announcement",
     "Base",
     "Caption",
     "CheckedImage",
@@ -43,6 +45,7 @@ __all__ = [
     "Member",
     "Mismatch",
     "Pin",
+    "Presence",
     "Project",
     "PrunedRound",
     "RetiredLabel",

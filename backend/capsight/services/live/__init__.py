@@ -1,0 +1,1 @@
+"""What open pages hear of: decisions, other changes, and who is here."""
