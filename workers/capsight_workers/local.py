@@ -18,6 +18,7 @@ from capsight.core.errors import CapsightError, writing_to
 from capsight.services import jobs
 from capsight.services.home import Home
 from capsight.services.lifelines import lifeline
+from capsight.services.logs import start_logging
 from capsight.services.workforce import Place
 from capsight_workers.chores import Chores
 from capsight_workers.presence import present
@@ -67,6 +68,7 @@ def _end_with_parent() -> None:
 if __name__ == "__main__":
     _end_with_parent()
     try:
+        start_logging()
         work(Home(Path(sys.argv[1])), *sys.argv[2:5])
     except CapsightError as error:
         sys.exit(str(error))

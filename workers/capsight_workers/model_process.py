@@ -15,6 +15,7 @@ from typing import BinaryIO
 from pydantic import BaseModel, TypeAdapter
 
 from capsight.core.errors import CapsightError, InputError
+from capsight.services.logs import start_logging
 from capsight.services.short_calls.calls import Call, Models
 
 
@@ -66,4 +67,5 @@ def _outcome(models: Models, call: Call) -> Report:
 
 
 if __name__ == "__main__":
+    start_logging()
     answer_calls(sys.argv[1])

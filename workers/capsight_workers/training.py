@@ -10,12 +10,14 @@ from capsight.core.errors import CancelledError, CapsightError
 from capsight.core.words import JobKind, JobState
 from capsight.services import jobs
 from capsight.services.home import Home
+from capsight_workers.job_log import logged
 from capsight_workers.kinds import BODIES
 
 TRAINER = BODIES[JobKind.TRAIN]
 BEAT_SECONDS = 0.5
 
 
+@logged
 def run_job(home: Home, held: jobs.Claim, trainer: str = TRAINER) -> None:
     """Do a claimed job, and record how it ended."""
     state, error = JobState.DONE, None

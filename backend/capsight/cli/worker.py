@@ -33,8 +33,10 @@ def worker(
     import threading
     from contextlib import suppress
 
+    from capsight.services.logs import start_logging
     from capsight_workers.supervisor import LocalRunner
 
+    start_logging()
     for folder in workforce.unreadable_folders(opened):
         err.print(f"Cannot read the images in {folder}. Mount it at that very path.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
