@@ -1,11 +1,13 @@
 """What the API's processes count about their requests, for Prometheus."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, multiprocess, values
+from prometheus_client import generate_latest, multiprocess, values
+from prometheus_client.core import CollectorRegistry, Counter, Gauge, Histogram, Metric
 from prometheus_client.registry import Collector
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -49,10 +51,21 @@ class Meters:
             multiprocess_mode="livesum",
             registry=own,
         )
-        self.totals: Collector = own
+        self._totals: Collector = own
         if SHARED_FOLDER in os.environ:
-            self.totals = multiprocess.MultiProcessCollector(None)  # type: ignore[no-untyped-call]
+            self._totals = multiprocess.MultiProcessCollector(None)  # type: ignore[no-untyped-call]
 
     def count(self, method: str, route: str, status: int, seconds: float) -> None:
         self._requests.labels(method, route, status).inc()
         self._seconds.labels(method, route).observe(seconds)
+
+    def page(self, others: Iterable[Metric]) -> bytes:
+        return generate_latest(_Collected([*self._totals.collect(), *others]))
+
+
+@dataclass(frozen=True)
+class _Collected:
+    metrics: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.metrics
