@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from capsight.cli import data, demo, labels, learning, rounds, serve, worker
+from capsight.cli import data, demo, doctor, labels, learning, rounds, serve, worker
 from capsight.cli.console import err, out
 from capsight.core.errors import CapsightError
 
@@ -29,6 +29,7 @@ app.command()(learning.predict)
 app.command()(data.export)
 app.command()(serve.serve)
 app.command()(worker.worker)
+app.command()(doctor.doctor)
 app.command()(data.relink)
 app.command()(data.remove)
 

@@ -2,9 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import Self
+from urllib.parse import quote
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from capsight.core.errors import writing_to
@@ -21,10 +23,21 @@ class Environment(BaseSettings):
     """PostgreSQL's address. Without it, the database is a SQLite file in the home."""
     broker_url: str | None = Field(default=None, repr=False)
     """Redis's address, for Celery. Without it, `serve` runs jobs itself."""
+    broker_password: str | None = Field(default=None, repr=False)
+    """Goes into `broker_url`, escaped."""
     log_format: str = "text"
     log_level: str | None = None
     coco_url: str | None = None
     """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
+
+    @model_validator(mode="after")
+    def _add_broker_password(self) -> Self:
+        if self.broker_url and self.broker_password:
+            scheme, _, rest = self.broker_url.partition("://")
+            account, _, place = rest.rpartition("@")
+            password = quote(self.broker_password, safe="")
+            self.broker_url = f"{scheme}://{account.partition(':')[0]}:{password}@{place}"
+        return self
 
 
 class Home:
