@@ -1,11 +1,12 @@
 """Where each project stands."""
 
+import time
 from collections.abc import Hashable
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from capsight.db.tables import Caption, Decision, Image, Mismatch, Project
+from capsight.db.tables import Caption, Decision, Image, Mismatch, Project, Round
 from capsight.services.annotations import in_force
 from capsight.services.history.lineage import lineage
 from capsight.services.home import Home
@@ -16,6 +17,10 @@ from capsight.services.projects import current_round, find_project, labels_of
 from capsight.services.queue import gold_image_ids
 from capsight.services.views import LabelView, ProjectListing, ProjectSummary, RoundView
 from capsight.services.words.log import last_word_decision_id, unlearned_word_decisions
+
+REST = 20
+"""A paced watch rests this many times as long as it counted."""
+LONGEST_REST = 5.0
 
 
 def list_projects(home: Home, user_id: int) -> list[ProjectListing]:
@@ -30,25 +35,39 @@ def list_rounds(home: Home, project_name: str) -> list[RoundView]:
 
 
 class ProjectWatch:
-    """A project's summary, cheap to ask for again: it is counted anew only after a change."""
+    """A project's summary, cheap to ask for again: it is counted anew only after a change.
 
-    def __init__(self, home: Home, project_name: str) -> None:
+    If `paced`, decisions alone have it counted again only once it has rested. However large the
+    project and its team, counting then takes a small share of the time.
+    """
+
+    def __init__(self, home: Home, project_name: str, *, paced: bool = False) -> None:
         self._home = home
         self._name = project_name
-        self._counted: tuple[Hashable, ProjectSummary] | None = None
+        self._rest = REST if paced else 0
+        self._rested_at = 0.0
+        self._stamp: Hashable = None
+        self._counted: tuple[int, ProjectSummary] | None = None
 
     def summary(self) -> ProjectSummary:
         with self._home.db.read() as session:
             project = find_project(session, self._name)
             stamp = (
                 project.current_round,
-                last_decision_id(session, project),
                 last_word_decision_id(session, project),
                 imports_stamp(session, project),
-                tuple(label.name for label in labels_of(session, project)),
+                tuple((label.id, label.name) for label in labels_of(session, project)),
             )
-            if self._counted is None or self._counted[0] != stamp:
-                self._counted = (stamp, _count(self._home, session, project))
+            last = last_decision_id(session, project)
+            began = time.monotonic()
+            if self._counted is None or self._stamp != stamp:
+                self._stamp, self._counted = stamp, (last, _count(self._home, session, project))
+            elif self._counted[0] != last and began >= self._rested_at:
+                round_ = current_round(session, project)
+                counts = _count_decided(self._home, session, project, round_)
+                self._counted = (last, self._counted[1].model_copy(update=counts))
+                spent = time.monotonic() - began
+                self._rested_at = time.monotonic() + min(self._rest * spent, LONGEST_REST)
             return self._counted[1].model_copy(update={"job": latest_job(session, project)})
 
 
@@ -61,14 +80,25 @@ def _listing(session: Session, project: Project) -> ProjectListing:
 
 
 def _count(home: Home, session: Session, project: Project) -> ProjectSummary:
-    listing = _listing(session, project)
     round_ = current_round(session, project)
-    own, hidden = Image.project_id == project.id, held_out(project, round_)
-    mismatched = select(func.count(Mismatch.image_id.distinct())).where(
-        still_open(session, project, round_), Mismatch.image_id.not_in(hidden)
+    captions = select(func.count(Caption.id)).join(Image).where(Image.project_id == project.id)
+    return ProjectSummary(
+        **dict(_listing(session, project)),
+        **_count_decided(home, session, project, round_),
+        labels=[LabelView.model_validate(label) for label in labels_of(session, project)],
+        test_images=_count_images(session, Image.id.in_(held_out(project, round_))),
+        captions=session.execute(captions).scalar_one(),
+        job=None,
     )
-    captions = select(func.count(Caption.id)).join(Image).where(own)
 
+
+def _count_decided(
+    home: Home, session: Session, project: Project, round_: Round | None
+) -> dict[str, int]:
+    """The fields that a decision can change."""
+    mismatched = select(func.count(Mismatch.image_id.distinct())).where(
+        still_open(session, project, round_), Mismatch.image_id.not_in(held_out(project, round_))
+    )
     # A decision that was made and undone since the round leaves nothing to learn.
     seen = round_.last_decision_id if round_ else 0
     unlearned = select(func.count(Decision.id)).where(
@@ -76,17 +106,13 @@ def _count(home: Home, session: Session, project: Project) -> ProjectSummary:
         Decision.id > seen,
         in_force() | (Decision.undoes_id <= seen),
     )
-    return ProjectSummary(
-        **dict(listing),
-        labels=[LabelView.model_validate(label) for label in labels_of(session, project)],
-        test_images=_count_images(session, Image.id.in_(hidden)),
-        captions=session.execute(captions).scalar_one(),
-        gold_images=_count_images(session, own & Image.id.in_(gold_image_ids())),
-        mismatched_images=session.execute(mismatched).scalar_one(),
-        unlearned_decisions=session.execute(unlearned).scalar_one()
+    gold = (Image.project_id == project.id) & Image.id.in_(gold_image_ids())
+    return {
+        "gold_images": _count_images(session, gold),
+        "mismatched_images": session.execute(mismatched).scalar_one(),
+        "unlearned_decisions": session.execute(unlearned).scalar_one()
         + unlearned_word_decisions(home, session, project, round_),
-        job=None,
-    )
+    }
 
 
 def _count_images(session: Session, condition: ColumnElement[bool]) -> int:

@@ -95,29 +95,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project}/events": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Watch Project
-         * @description Unnamed events: the project's summary at once, and again whenever it changes.
-         *
-         *     `presence` and `changes` come likewise. `decisions` lists those after the id in `Last-Event-ID`
-         *     or `after`. The stream ends when the caller loses access.
-         */
-        get: operations["watch_project"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/projects/{project}/questions": {
         parameters: {
             query?: never;
@@ -468,6 +445,29 @@ export interface paths {
          * @description The images to box first, chosen to cover the labels and the scenes.
          */
         get: operations["list_first_to_box"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Watch Project
+         * @description Unnamed events: the project's summary at once, and again whenever it changes.
+         *
+         *     `presence` and `changes` come likewise. `decisions` lists those after the id in `Last-Event-ID`
+         *     or `after`. The stream ends when the caller loses access.
+         */
+        get: operations["watch_project"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3167,41 +3167,6 @@ export interface operations {
             };
         };
     };
-    watch_project: {
-        parameters: {
-            query?: {
-                after?: number | null;
-            };
-            header?: {
-                "last-event-id"?: number | null;
-            };
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Server-sent events, each with one of these as its data */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "text/event-stream": string | components["schemas"]["ProjectSummary"] | components["schemas"]["DecisionNews"] | components["schemas"]["PresenceNews"] | components["schemas"]["ChangeNews"];
-                };
-            };
-            /** @description Refused or failed */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "text/event-stream": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     list_questions: {
         parameters: {
             query?: {
@@ -3964,6 +3929,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_project: {
+        parameters: {
+            query?: {
+                after?: number | null;
+            };
+            header?: {
+                "last-event-id"?: number | null;
+            };
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Server-sent events, each with one of these as its data */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": string | components["schemas"]["ProjectSummary"] | components["schemas"]["DecisionNews"] | components["schemas"]["PresenceNews"] | components["schemas"]["ChangeNews"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Problem"];
                 };
             };
         };

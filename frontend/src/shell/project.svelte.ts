@@ -1,8 +1,23 @@
-import { api, type ApiError, attempt, type Job, type ProjectSummary } from '../api/client';
+import { me } from '../account/me.svelte';
+import {
+  api,
+  ApiError,
+  attempt,
+  type Colleague,
+  type DecisionNews,
+  type Job,
+  type ProjectSummary,
+} from '../api/client';
+import { listen, type News } from '../live/events';
+import { Hand } from '../live/hand';
+import { Pace } from '../live/pace';
 
-const RECONNECT_MS = 2000;
+/** The least times between two rounds of requests, by what calls for them. */
+const OWN_MS = 400;
+const TEAM_MS = 2000;
+const COLLEAGUES_MS = 10_000;
 
-/** One project's summary, kept current by the server's events. */
+/** One project's summary and people, kept current by the server's events. */
 export class Project {
   summary: ProjectSummary;
   /** Why the summary may be out of date. */
@@ -10,26 +25,51 @@ export class Project {
   /** Why an update could not be started or cancelled. */
   refusal: string | undefined = $state();
   starting = $state(false);
+  /** Everybody who has the project open, this person too. */
+  present: Colleague[] = $state.raw([]);
+  /** Changes with the topic "team" and with decisions, every two seconds at most. */
+  teamVersion = $state(0);
+  /** Called with each batch of decisions, this person's too. */
+  ondecisions: (news: DecisionNews) => void = () => {};
   readonly name: string;
   #edits = $state(0);
+  #overhauls = $state(0);
+  #marks: Record<string, string> | undefined;
+  #lastId: number | undefined;
+  readonly #hand = new Hand();
+  readonly #paces = {
+    own: new Pace(OWN_MS, () => this.touch()),
+    team: new Pace(TEAM_MS, () => (this.teamVersion += 1)),
+    edits: new Pace(
+      OWN_MS,
+      () => this.touch(),
+      () => this.#hand.busy,
+    ),
+    colleagues: new Pace(
+      COLLEAGUES_MS,
+      () => this.touch(),
+      () => this.#hand.busy || this.#hand.aiming,
+    ),
+  };
 
   constructor(summary: ProjectSummary) {
     this.summary = $state.raw(summary);
     this.name = summary.name;
   }
 
-  /** Changes with the round, and when images or captions come, go or are held out. */
+  /** Changes with the round, with imports and merges, and when images are held out. */
   readonly footing = $derived.by(() => {
     const { round, images, test_images, captions } = this.summary;
-    return [round?.number, images, test_images, captions].join();
+    return [round?.number, images, test_images, captions, this.#overhauls].join();
   });
 
-  /** Changes whenever what the server has to say of the project may have. */
-  readonly version = $derived.by(() => {
-    const { labels, gold_images, unlearned_decisions, mismatched_images } = this.summary;
-    const counts = [gold_images, unlearned_decisions, mismatched_images];
-    return JSON.stringify([this.footing, counts, labels, this.#edits]);
-  });
+  /**
+   * Changes whenever what the server has to say of the project may have. Colleagues' work counts
+   * only now and then, and not while the pointer is in use: views would reshuffle under it.
+   */
+  readonly version = $derived.by(() =>
+    JSON.stringify([this.footing, this.summary.labels, this.#edits]),
+  );
 
   /** Have every `Read` ask again, after a change that the summary does not show. */
   touch(): void {
@@ -47,26 +87,43 @@ export class Project {
 
   /** Follow the server's events until the returned function is called. */
   watch(): () => void {
-    let source: EventSource;
-    let timer: number | undefined;
-    const connect = () => {
-      source = new EventSource(`/api/projects/${encodeURIComponent(this.name)}/events`);
-      source.onmessage = (event: MessageEvent<string>) => {
-        this.summary = JSON.parse(event.data);
-        this.outage = undefined;
-      };
-      source.onerror = async () => {
-        source.close();
-        timer = window.setTimeout(connect, RECONNECT_MS);
-        // An event stream does not tell why it failed; a plain request does.
-        this.outage = (await fetchSummary(this.name)).error;
-      };
-    };
-    connect();
-    return () => {
-      source.close();
-      clearTimeout(timer);
-    };
+    const stops = [this.#hand.watch(), listen(this.name, (news) => this.#hear(news))];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  #hear(news: News): void {
+    if (news.name === 'outage') {
+      this.outage = new ApiError(news.data.message, news.data.status);
+      this.present = [];
+    } else if (news.name === 'message') {
+      this.summary = news.data;
+      this.outage = undefined;
+    } else if (news.name === 'presence') this.present = news.data.people;
+    else if (news.name === 'changes') this.#changed(news.data.marks);
+    else this.#decided(news.data);
+  }
+
+  #changed(marks: Record<string, string>): void {
+    const known = this.#marks ?? marks;
+    this.#marks = marks;
+    for (const topic of Object.keys(marks).filter((one) => marks[one] !== known[one])) {
+      if (topic === 'team') this.#paces.team.call();
+      else if (topic === 'imports' || topic === 'merges') this.#overhauls += 1;
+      else if (topic === 'rounds') this.#paces.own.call();
+      else this.#paces.edits.call();
+    }
+  }
+
+  #decided(news: DecisionNews): void {
+    const { own, edits, colleagues, team } = this.#paces;
+    const authors = news.items.map(({ author_id }) => author_id);
+    const missed = !news.whole && this.#lastId !== undefined && this.#lastId !== news.last_id;
+    this.#lastId = news.last_id;
+    if (authors.some((id) => id === me.id)) own.call();
+    if (authors.some((id) => id !== me.id)) colleagues.call();
+    if (missed) edits.call();
+    if (missed || authors.length) team.call();
+    this.ondecisions(news);
   }
 
   /** Start a round once `saved` resolves, so that it learns every decision made so far. */
