@@ -1,12 +1,15 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
 from benchmarks.servers import NotInstalledError, Postgres, Redis
+from capsight.db.database import Database
 from capsight.services.home import Home
 from tests import shapes
+from tests.stores import ON_BOTH, PostgresHomes
 
 # The test models are too small to share out, and idle threads spin against the browser.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -17,6 +20,25 @@ for variable in ("CAPSIGHT_DATABASE_URL", "CAPSIGHT_BROKER_URL"):
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Run every test on PostgreSQL.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_stores: runs on SQLite and on PostgreSQL")
+    config.addinivalue_line("markers", "sqlite: keeps SQLite homes, even with --postgresql")
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    if test.get_closest_marker("sqlite"):
+        return
+    if metafunc.config.getoption("postgresql"):
+        metafunc.parametrize("store", ["postgresql"], indirect=True)
+    elif test.nodeid.startswith(ON_BOTH) or test.get_closest_marker("both_stores"):
+        metafunc.parametrize("store", ["sqlite", "postgresql"], indirect=True)
 
 
 def _running(kind, **options):
@@ -38,6 +60,25 @@ def postgres():
 def redis_server():
     """Take a `new_database()` from it. A test that stops it must start it again."""
     yield from _running(Redis)
+
+
+@pytest.fixture(scope="session")
+def migrated(postgres):
+    """The URL of a database with empty tables, for `postgres.new_database` to copy."""
+    url = postgres.new_database()
+    Database(url).close()
+    return url
+
+
+@pytest.fixture(autouse=True)
+def store(request, monkeypatch):
+    """The kind of database that this test's homes have."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield "sqlite"
+        return
+    server, template = map(request.getfixturevalue, ("postgres", "migrated"))
+    with closing(PostgresHomes(server, template, monkeypatch)):
+        yield "postgresql"
 
 
 @pytest.fixture

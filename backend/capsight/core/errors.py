@@ -31,7 +31,7 @@ class NotReadyError(CapsightError):
 
 
 class UnavailableError(NotReadyError):
-    """The database server cannot be reached just now. A write may or may not have committed."""
+    """The database is busy or out of reach just now. A write may or may not have committed."""
 
 
 class ModelError(CapsightError):

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from capsight.db.statistics import note_rows
 from capsight.db.tables import Base
 
 BATCH = 20_000
@@ -47,6 +48,7 @@ def insert_rows(
             marks = ", ".join("?" * len(columns))
             connection.exec_driver_sql(f"INSERT INTO {into} VALUES ({marks})", encoded)
         count += len(batch)
+    note_rows(connection, target.name, count)
     key = target.autoincrement_column
     if count and dialect.name == "postgresql" and key is not None and key.name in columns:
         sequence = func.pg_get_serial_sequence(target.name, key.name)

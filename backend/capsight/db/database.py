@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlalchemy import event
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from capsight.core.errors import InputError
 from capsight.db.backend import BUSY_SECONDS as BUSY_SECONDS
 from capsight.db.backend import Backend
 from capsight.db.schema import is_current, upgrade
@@ -21,7 +24,7 @@ class Database:
         if isinstance(place, Path):
             self._backend = Sqlite(place)
         else:
-            from capsight.db.postgresql import Postgresql  # Its driver is slow to import.
+            from capsight.db.postgresql.transactions import Postgresql  # psycopg is slow to import.
 
             self._backend = Postgresql(place)
         self.path = place if isinstance(place, Path) else None
@@ -29,6 +32,7 @@ class Database:
         self.name = self._backend.name
         """For messages. It never holds a password."""
         self.engine = self._backend.engine
+        event.listen(self.engine, "handle_error", _refuse_broken_text)
         if migrate:
             self.migrate()
 
@@ -44,7 +48,7 @@ class Database:
         """One consistent view. Keep it short: on SQLite without WAL it holds writers up."""
         with (
             self._explained(),
-            self._backend.begin(writes=False, serial=False) as connection,
+            self._backend.transaction(writes=False, serial=False) as connection,
             Session(connection) as session,
         ):
             yield session
@@ -60,14 +64,16 @@ class Database:
         """
         with (
             self._explained(),
-            self._backend.begin(writes=True, serial=serial) as connection,
+            self._backend.transaction(writes=True, serial=serial) as connection,
             Session(
                 connection, expire_on_commit=False, join_transaction_mode="control_fully"
             ) as session,
             session.begin(),
         ):
-            session.connection()
+            session.connection()  # Joins the transaction, so that leaving the block commits it.
             yield session
+            session.flush()
+            self._backend.before_commit(connection)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -80,3 +86,8 @@ class Database:
             if explanation := self._backend.explain(error):
                 raise explanation from error
             raise
+
+
+def _refuse_broken_text(context: ExceptionContext) -> None:
+    if isinstance(context.original_exception, UnicodeEncodeError):
+        raise InputError("A name or text has a character that is not text. Type it again.")

@@ -9,12 +9,12 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, select
+from sqlalchemy import Column, Connection, MetaData, String, Table, exists, inspect, select
 
 from capsight.core.errors import StorageError, writing_to
 from capsight.core.files import write_atomically
 from capsight.db.database import Database
-from capsight.db.tables import Project
+from capsight.db.tables import Project, User
 
 SQLITE_FILE = "capsight.db"
 MARK = "postgresql.id"
@@ -27,8 +27,8 @@ IDENTITY = Table("home_identity", MetaData(), Column("id", String, primary_key=T
 def open_database(home: Path, url: str | None, *, adopt: bool = False) -> Database:
     """The home's own database, migrated. A new home and an empty database become a pair.
 
-    With `adopt`, a home that already has files is paired with a database that has no projects,
-    which the caller then fills. A SQLite file in that home is no longer used.
+    With `adopt`, a home that already has files is paired with a database that has no projects
+    or accounts, which the caller then fills. A SQLite file in that home is no longer used.
     """
     if not url:
         if (home / MARK).exists():
@@ -36,6 +36,8 @@ def open_database(home: Path, url: str | None, *, adopt: bool = False) -> Databa
                 f"The home {home} keeps its data in PostgreSQL. "
                 "Set CAPSIGHT_DATABASE_URL to its database, or choose another home with --home."
             )
+        if not adopt and not (home / SQLITE_FILE).exists():
+            _check_no_rounds(home)
         return Database(home / SQLITE_FILE)
     database = Database(url, migrate=False)
     try:
@@ -85,17 +87,22 @@ def _check_new(home: Path, name: str, stored: str | None) -> None:
             f"The folder {home} is not the home of {name}. Point --home or CAPSIGHT_HOME at the "
             f"folder that holds its {MARK}, and check that it is mounted."
         )
+    _check_no_rounds(home)
+
+
+def _check_no_rounds(home: Path) -> None:
     if any((home / "rounds").glob("*")):
         raise StorageError(
-            f"The home {home} holds rounds that {name} does not know. "
-            "Choose a new home with --home, or restore a backup into one."
+            f"The home {home} holds trained rounds, but has lost its {SQLITE_FILE} or {MARK}. "
+            "Put that file back, or restore a backup into a new home."
         )
 
 
 def _check_empty(connection: Connection, name: str) -> None:
     tables = set(inspect(connection).get_table_names()) - {IDENTITY.name}
     ours = {"alembic_version", "rounds", "gold_boxes"} <= tables
-    if tables and (not ours or connection.scalar(select(Project.id).limit(1)) is not None):
+    used = select(exists(Project.id) | exists(User.id))
+    if tables and (not ours or connection.scalar(used)):
         raise StorageError(
             f"There is other data in {name}. Set CAPSIGHT_DATABASE_URL to an empty database."
         )

@@ -1,13 +1,18 @@
 """A SQLite file as the database."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.exc import DBAPIError
 
 from capsight.core.errors import CapsightError, StorageError, disk_full
 from capsight.db import backend
+from capsight.db.lists import InlineIds
+from capsight.db.turns import Turns
 
 
 def journal_mode(version: tuple[int, int, int]) -> str:
@@ -20,25 +25,36 @@ def journal_mode(version: tuple[int, int, int]) -> str:
     return "WAL" if mended else "DELETE"
 
 
+class _Statements(InlineIds, SQLiteCompiler):
+    pass
+
+
 class Sqlite:
     def __init__(self, path: Path) -> None:
         self.name = str(path)
         self.engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": backend.BUSY_SECONDS},
+            pool_size=16,
             max_overflow=-1,
+            hide_parameters=True,
         )
+        self.engine.dialect.statement_compiler = _Statements
         event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
+        event.listen(self.engine, "begin", backend.send_opening)
+        self._turns = Turns(self.name, phases=journal_mode(sqlite3.sqlite_version_info) != "WAL")
 
-    def begin(self, *, writes: bool, serial: bool) -> Connection:
-        connection = self.engine.connect().execution_options(writes=writes)
-        try:
-            connection.begin()
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+    @contextmanager
+    def transaction(self, *, writes: bool, serial: bool) -> Iterator[Connection]:
+        # A deferred transaction that reads and then writes fails at once if another one is writing.
+        with (
+            self._turns.writer() if writes else self._turns.other(),
+            backend.begun(self.engine, "BEGIN IMMEDIATE" if writes else "BEGIN") as connection,
+        ):
+            yield connection
+
+    def before_commit(self, connection: Connection) -> None:
+        pass
 
     def explain(self, error: DBAPIError) -> CapsightError | None:
         match getattr(error.orig, "sqlite_errorcode", 0) & 0xFF:
@@ -60,12 +76,6 @@ class Sqlite:
 
 
 def _configure(connection: sqlite3.Connection, record: object) -> None:
-    connection.isolation_level = None  # `_begin` opens transactions, in place of the driver.
+    connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute(f"PRAGMA journal_mode = {journal_mode(sqlite3.sqlite_version_info)}")
-
-
-def _begin(connection: Connection) -> None:
-    # A deferred transaction that reads and then writes fails at once when another writer is active.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

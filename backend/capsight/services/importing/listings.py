@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from capsight.db.bulk import insert_rows
 from capsight.db.tables import AnnotationFile, Caption, CheckedImage, GoldBox, Image, Project
 from capsight.db.tables.base import now
 from capsight.formats.frames import place_boxes
@@ -130,9 +131,8 @@ def _stored(session: Session, record: AnnotationFile) -> _Content:
 def _replace(session: Session, record: AnnotationFile, content: _Content) -> None:
     for table, columns in _COLUMNS.items():
         session.execute(delete(table).filter_by(file_id=record.id))
-        if rows := content.rows[table]:
-            values = [dict(zip(columns, row, strict=True), file_id=record.id) for row in rows]
-            session.execute(insert(table.__table__), values)
+        rows = ((record.id, *row) for row in content.rows[table])
+        insert_rows(session, table, ["file_id", *columns], rows)
 
 
 def _unflag_reboxed(

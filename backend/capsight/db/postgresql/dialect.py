@@ -5,9 +5,11 @@ Every integer has 64 bits, and text sorts by code point whatever the server's lo
 
 from typing import Any
 
-from sqlalchemy import Column, String, TypeDecorator
-from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
+from sqlalchemy import Column, Integer, String, TypeDecorator
+from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDDLCompiler, PGTypeCompiler
 from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
+
+from capsight.db.lists import InlineIds
 
 
 class Types(PGTypeCompiler):
@@ -28,7 +30,15 @@ class Definitions(PGDDLCompiler):
         return f"{name} {kind} {rest}".rstrip()
 
 
+class Statements(InlineIds, PGCompiler):
+    pass
+
+
 class Dialect(PGDialect_psycopg):
     supports_statement_cache = True
     type_compiler_cls = Types
     ddl_compiler = Definitions
+    statement_compiler = Statements
+    # Integer parameters get no cast, so that they suit functions of 32-bit integers too.
+    colspecs = {**PGDialect_psycopg.colspecs, Integer: Integer}  # noqa: RUF012
+    tuple_in_values = True  # A bare list of tuples becomes nested ORs, which overflow the stack.

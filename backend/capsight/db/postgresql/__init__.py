@@ -1,0 +1,1 @@
+"""A PostgreSQL server as the database, with the guarantees that SQLite gives."""
