@@ -5,6 +5,7 @@ from capsight.core.words import JobKind
 BODIES = {
     JobKind.TRAIN: "capsight.services.training:train",
     JobKind.TUNE: "capsight.services.tuning:tune_settings",
+    JobKind.IMPORT: "capsight.services.server_imports:run",
 }
 """By name, since importing one may load torch, which only a worker may do.
 

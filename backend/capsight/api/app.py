@@ -1,5 +1,6 @@
 """The application factory."""
 
+import asyncio
 import threading
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from fastapi import Depends, FastAPI
 from fastapi.responses import PlainTextResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from capsight.api import hashing
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
 from capsight.api.recording import name_user, record_requests
 from capsight.api.routes import (
     account,
+    administration,
     asking,
     entrance,
     grid,
@@ -19,6 +22,7 @@ from capsight.api.routes import (
     jobs,
     labels,
     live,
+    members,
     metrics,
     projects,
     rounds,
@@ -53,6 +57,8 @@ def create_api() -> FastAPI:
     app.include_router(entrance.router)
     for routes in (
         account,
+        administration,
+        members,
         projects,
         asking,
         images,
@@ -81,6 +87,7 @@ def create_app(
     app = create_api()
     app.state.home, app.state.site, app.state.closing = home, site, threading.Event()
     app.state.models = models or NoModels()
+    app.state.hashing = asyncio.Semaphore(hashing.AT_ONCE)
     explain_errors(app)
     record_requests(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)  # For bodies sent in chunks.

@@ -6,23 +6,24 @@
 - A stream ends once `await still_admitted(request)` is false. It may ask as often as it likes.
 """
 
-import hashlib
-import os
 import time
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Query, Request, params
+from fastapi import Depends, Path, Query, Request, params
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from capsight.api.cookies import cookie_name
 from capsight.api.schemas import LARGEST_ID
-from capsight.core.errors import ForbiddenError, NotFoundError
+from capsight.core.errors import ForbiddenError, NotFoundError, NotSignedInError
 from capsight.core.words import Role
 from capsight.services import access
 from capsight.services.home import Home
 from capsight.services.short_calls.calls import Models
 
 RECHECK_SECONDS = 2.0
+EXPECTED_USER = "Capsight-User"
+"""A page sends its user's id, so that its unsaved edits never count as the next person's."""
 
 
 async def _home(request: Request) -> Home:
@@ -42,11 +43,6 @@ QueryId = Annotated[int | None, Query(ge=0, le=LARGEST_ID)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
 
 
-def cookie_name(home: Home) -> str:
-    """Browsers share cookies between a host's ports, so each home names its own."""
-    return f"capsight-{hashlib.sha256(os.fsencode(home.path)).hexdigest()[:12]}"
-
-
 async def _secret(
     request: Request,
     home: OpenHome,
@@ -63,17 +59,16 @@ def admitted(request: Request, home: OpenHome, secret: Secret) -> access.Person:
     project = request.path_params.get("project")
     person = access.recognise(home, secret, project) if secret else None
     if person is None:
-        raise HTTPException(
-            401,
-            "You are not signed in. Sign in, or send an API token as a bearer token.",
-            {"WWW-Authenticate": "Bearer"},
-        )
+        raise NotSignedInError("You are not signed in. Sign in, or send an API token.")
+    if request.headers.get(EXPECTED_USER, str(person.id)) != str(person.id):
+        raise NotSignedInError("Somebody else has signed in in this browser. Sign in again.")
     if project is not None and person.role is None:
         raise NotFoundError(
             f'You have no project called "{project}". Check the name, or ask its owner to '
             "invite you."
         )
     request.state.secret, request.state.admitted_at = secret, time.monotonic()
+    request.state.caller = person
     return person
 
 
@@ -85,7 +80,7 @@ async def still_admitted(request: Request) -> bool:
     if time.monotonic() - request.state.admitted_at >= RECHECK_SECONDS:
         try:
             await run_in_threadpool(admitted, request, await _home(request), request.state.secret)
-        except (HTTPException, NotFoundError):
+        except (NotSignedInError, NotFoundError):
             return False
     return True
 
@@ -114,3 +109,12 @@ async def _administrator(caller: Caller) -> None:
 
 
 needs_admin = params.Depends(_administrator)
+
+
+async def _in_person(caller: Caller) -> None:
+    if caller.by_api_token:
+        raise ForbiddenError("An API token cannot make passwords or tokens. Sign in to do this.")
+
+
+needs_person = params.Depends(_in_person)
+"""For what would let a token's holder stay in after it has expired or been revoked."""

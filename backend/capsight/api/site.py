@@ -1,5 +1,6 @@
 """Where the server listens, and under which names people may reach it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
@@ -58,6 +59,15 @@ class Site:
 
     def knows_origin(self, header: str, host_header: str) -> bool:
         return header.lower() in (self.url.lower(), f"{self._scheme}://{host_header.lower()}")
+
+    def visitor(self, peer: str, forwarded_for: Sequence[str]) -> str:
+        """The address that a request comes from.
+
+        Only a declared proxy is believed, and only for the last entry: the visitor wrote the rest.
+        """
+        if self.public_url is None or self.certificate is not None or not forwarded_for:
+            return peer
+        return forwarded_for[-1].rpartition(",")[2].strip()
 
     @property
     def _scheme(self) -> str:

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from capsight.cli import data, demo, doctor, labels, learning, rounds, serve, worker
+from capsight.cli import (
+    data,
+    demo,
+    doctor,
+    labels,
+    learning,
+    rounds,
+    serve,
+    user_secrets,
+    users,
+    worker,
+)
 from capsight.cli.console import err, out
 from capsight.core.errors import CapsightError
 
@@ -30,6 +41,8 @@ app.command()(data.export)
 app.command()(serve.serve)
 app.command()(worker.worker)
 app.command()(doctor.doctor)
+users.app.add_typer(user_secrets.app)
+app.add_typer(users.app, name="user")
 app.command()(data.relink)
 app.command()(data.remove)
 

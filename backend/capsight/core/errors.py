@@ -18,6 +18,18 @@ class NotFoundError(CapsightError):
     """A project, an image or another stored thing does not exist."""
 
 
+class NotSignedInError(CapsightError):
+    """Nobody knows who asks."""
+
+
+class TooOftenError(CapsightError):
+    """The same request will be heard again after `seconds`."""
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 class ForbiddenError(CapsightError):
     """Whoever asks may not do this."""
 

@@ -46,6 +46,7 @@ class Role(StrEnum):
 class JobKind(StrEnum):
     TRAIN = "train"
     TUNE = "tune"
+    IMPORT = "import"
 
 
 class JobState(StrEnum):

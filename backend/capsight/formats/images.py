@@ -89,10 +89,15 @@ def find_images(path: Path) -> list[Path]:
     return [file for file in find_files(path) if file == path or is_image(file)]
 
 
-def find_files(path: Path, unreadable: Callable[[InputError], None] | None = None) -> list[Path]:
+def find_files(
+    path: Path,
+    unreadable: Callable[[InputError], None] | None = None,
+    allowed: Callable[[Path], bool] = lambda path: True,
+) -> list[Path]:
     """Every file under a folder but hidden ones and `__MACOSX`, sorted. A file gives itself.
 
-    A folder that cannot be listed is handed to `unreadable`, or else raises.
+    A folder that cannot be listed is handed to `unreadable`, or else raises. What is not `allowed`
+    is neither entered nor given.
     """
 
     def refuse(error: OSError) -> None:
@@ -115,7 +120,8 @@ def find_files(path: Path, unreadable: Callable[[InputError], None] | None = Non
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "__MACOSX")
-        found += (Path(folder, name) for name in files if name[0] != ".")
+        folders[:] = [name for name in folders if allowed(Path(folder, name))]
+        found += filter(allowed, (Path(folder, name) for name in files if name[0] != "."))
     return sorted(file for file in found if not file.is_fifo())
 
 

@@ -27,6 +27,8 @@ class Environment(BaseSettings):
     """Goes into `broker_url`, escaped."""
     log_format: str = "text"
     log_level: str | None = None
+    import_roots: str = ""
+    """The folders from which an administrator may import over HTTP, separated as in PATH."""
     coco_url: str | None = None
     """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
 

@@ -2,11 +2,13 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PlainSerializer
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Box
+from capsight.core.discretion import without_folders
 from capsight.core.words import JobKind, JobState, MismatchKind
 
 
@@ -23,8 +25,8 @@ class JobView(View):
     done: int
     total: int
     cancel_requested: bool
-    error: str | None
-    """Why it failed, worded for the user."""
+    error: Annotated[str, PlainSerializer(without_folders, when_used="json")] | None
+    """Why it failed, worded for the user. Every member reads it, so its paths are cut short."""
     created_at: datetime
     finished_at: datetime | None
 

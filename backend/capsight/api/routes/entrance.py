@@ -15,7 +15,7 @@ from capsight.api.site import Site
 from capsight.services import access
 from capsight.services.access import Purpose
 from capsight.services.accounts import invitations, passwords, people, signing_in
-from capsight.services.accounts.views import InvitationPreview, Me, ResetPreview
+from capsight.services.accounts.views import AccountName, InvitationPreview, Me
 
 Typed = Annotated[str, Field(max_length=passwords.LONGEST)]
 
@@ -104,7 +104,7 @@ def accept_invitation(
 
 
 @router.post("/api/reset/preview")
-def preview_reset(home: OpenHome, link: LinkIn) -> ResetPreview:
+def preview_reset(home: OpenHome, link: LinkIn) -> AccountName:
     return signing_in.preview_reset(home, link.secret)
 
 

@@ -12,7 +12,7 @@ from capsight.services import access
 from capsight.services.access import Purpose
 from capsight.services.accounts import passwords, throttle
 from capsight.services.accounts.names import find_user, folded, user_called
-from capsight.services.accounts.views import ResetLink, ResetPreview
+from capsight.services.accounts.views import AccountName, ResetLink
 from capsight.services.home import Home
 
 
@@ -62,10 +62,12 @@ def sign_out(home: Home, secret: str) -> None:
             session.execute(ended)
 
 
-def sign_out_everywhere(home: Home, name: str) -> None:
+def sign_out_everywhere(home: Home, name: str) -> AccountName:
     """End every session, link and API token of the account."""
     with home.db.write() as session:
-        access.revoke(session, find_user(session, name).id, but=(Purpose.DEVICE,))
+        user = find_user(session, name)
+        access.revoke(session, user.id, but=(Purpose.DEVICE,))
+        return AccountName(name=user.name)
 
 
 def change_password(home: Home, user_id: int, current: str, new: str) -> Entry:
@@ -86,11 +88,12 @@ def change_password(home: Home, user_id: int, current: str, new: str) -> Entry:
         return enter(session, user)
 
 
-def set_password(home: Home, name: str, password: str) -> None:
+def set_password(home: Home, name: str, password: str) -> AccountName:
     """For whoever has the home's files. It signs the account out everywhere."""
     stored = passwords.hashed(password, folded(name))
     with home.db.write() as session:
-        store_password(session, find_user(session, name), stored)
+        store_password(session, user := find_user(session, name), stored)
+        return AccountName(name=user.name)
 
 
 def store_password(
@@ -115,9 +118,9 @@ def make_reset_link(home: Home, name: str, site_url: str) -> ResetLink:
     return ResetLink(name=user.name, link=f"{site_url}/#reset={secret}", expires_at=expiry)
 
 
-def preview_reset(home: Home, secret: str) -> ResetPreview:
+def preview_reset(home: Home, secret: str) -> AccountName:
     with home.db.read() as session:
-        return ResetPreview(name=_to_reset(session, secret).name)
+        return AccountName(name=_to_reset(session, secret).name)
 
 
 def reset_password(home: Home, secret: str, password: str) -> Entry:

@@ -68,5 +68,5 @@ class ResetLink(View):
     expires_at: datetime
 
 
-class ResetPreview(View):
+class AccountName(View):
     name: str

@@ -44,6 +44,7 @@ def import_paths(
     *,
     split: Split | None = None,
     labels: Sequence[str] | None = None,
+    within: Sequence[Path] | None = None,
     progress: Progress = silent,
 ) -> ImportReport:
     """Import any mix of images, folders and COCO files, making the project if need be.
@@ -51,18 +52,14 @@ def import_paths(
     `split` is for the given images or, if there are none, for those that the given files list.
     Without it, new images are for training and known ones stay where they are. `labels` are
     added to the project, and are the only categories that are taken from the given box files.
+    With `within`, no file is read that lies outside those folders, wherever links lead.
 
     Raises, with nothing changed, if a path does not exist or if nothing can be imported.
     """
-    if not PROJECT_NAME.fullmatch(project):
-        raise InputError(
-            f'"{project}" cannot name a project. The name comes before the paths. It has up to 64 '
-            "letters (a to z), digits, dots, dashes and underscores, and starts with a letter or "
-            "digit."
-        )
+    check_project_name(project)
     only = None if labels is None else tidy_labels(labels)
     notes = Notes()
-    sources = gather(paths, home.path, notes, progress)
+    sources = gather(paths, home.path, notes, progress, within)
     if not sources.images and not sources.files:
         raise _nothing_imported(sources, notes)
 
@@ -101,6 +98,15 @@ def import_paths(
     unchanged = len(stored.ids) - len(stored.added) - len(stored.changed)
     counts = (len(stored.added), len(stored.changed), unchanged, moved)
     return ImportReport(project, *counts, added, files, listed_notes(notes), sources.refused)
+
+
+def check_project_name(project: str) -> None:
+    if not PROJECT_NAME.fullmatch(project):
+        raise InputError(
+            f'"{project}" cannot name a project. The name comes before the paths. It has up to 64 '
+            "letters (a to z), digits, dots, dashes and underscores, and starts with a letter or "
+            "digit."
+        )
 
 
 @contextmanager

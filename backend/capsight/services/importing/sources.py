@@ -43,9 +43,21 @@ def read_listing(path: Path) -> ListingFile:
     return ListingFile(path, file_digest(path), listing)
 
 
-def gather(paths: Sequence[Path], home: Path, notes: Notes, progress: Progress) -> Sources:
+def is_within(path: Path, roots: Sequence[Path]) -> bool:
+    """Whether it is under one of the resolved `roots`, once every link has been followed."""
+    real = Path(os.path.realpath(path))
+    return any(real.is_relative_to(root) for root in roots)
+
+
+def gather(
+    paths: Sequence[Path],
+    home: Path,
+    notes: Notes,
+    progress: Progress,
+    within: Sequence[Path] | None = None,
+) -> Sources:
     """Raises for a path that is not there, before anything is read."""
-    found = _list(paths, home, notes)
+    found = _list(paths, home, notes, within)
     sources = Sources()
     others = []
     for given, files in found.items():
@@ -86,10 +98,18 @@ def gather(paths: Sequence[Path], home: Path, notes: Notes, progress: Progress) 
     return sources
 
 
-def _list(paths: Sequence[Path], home: Path, notes: Notes) -> dict[Path, list[Path]]:
+def _list(
+    paths: Sequence[Path], home: Path, notes: Notes, within: Sequence[Path] | None
+) -> dict[Path, list[Path]]:
+    def allowed(path: Path) -> bool:
+        inside = within is None or is_within(path, within)
+        if not inside:
+            notes.add(SKIPPED, f"{path} leads out of the folders that this server imports from.")
+        return inside
+
     found = {}
-    for path in paths:
-        files = find_files(path.expanduser(), lambda error: notes.add(SKIPPED, error))
+    for path in filter(allowed, paths):
+        files = find_files(path.expanduser(), lambda error: notes.add(SKIPPED, error), allowed)
         given = located(path)
         files = [given / file.relative_to(path.expanduser()) for file in files]
         if home.is_relative_to(given):  # Its thumbnails are not the user's images.
