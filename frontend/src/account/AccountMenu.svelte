@@ -38,7 +38,9 @@
 
   function askEverywhere() {
     at = undefined;
-    const way = me.account?.has_password ? '' : ' You have no password, so you will need a new link.';
+    const way = me.account?.has_password
+      ? ''
+      : ' You have no password, so you will need a new link.';
     question = {
       title: 'Sign out everywhere?',
       consequence: `Your sessions in every browser end, and so do your API tokens.${way}`,

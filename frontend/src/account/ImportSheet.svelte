@@ -40,7 +40,9 @@
     {#snippet children(roots)}
       {#if !roots.length}
         <p class="quiet">
-          This server has no folders to import from. Start it with <code>CAPSIGHT_IMPORT_ROOTS</code>
+          This server has no folders to import from. Start it with <code>
+            CAPSIGHT_IMPORT_ROOTS
+          </code>
           set to them, or run <code>capsight import</code> on it.
         </p>
       {:else if job !== undefined}

@@ -47,7 +47,13 @@
 <section aria-label="Invitations">
   <h2>Invite somebody</h2>
   <Form action="Make a link" send={invite} inline>
-    <Field label="For whom" placeholder="Optional" required={false} maxlength={200} bind:value={note} />
+    <Field
+      label="For whom"
+      placeholder="Optional"
+      required={false}
+      maxlength={200}
+      bind:value={note}
+    />
     <Choice label="Role" options={ROLES} bind:value={role} />
     <Choice
       label="Lasts"

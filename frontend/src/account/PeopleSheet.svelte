@@ -85,7 +85,11 @@
     <Field label="Find a name" type="search" first bind:value={typed} />
   {/if}
   {#if reset}
-    <Secret label="Reset link for {reset.name}" secret={reset.link} note="It works once, for a day." />
+    <Secret
+      label="Reset link for {reset.name}"
+      secret={reset.link}
+      note="It works once, for a day."
+    />
   {/if}
   <Refusal reason={refusal} />
   <Loaded {read} what="the accounts">

@@ -28,6 +28,7 @@ export function imageSlot(take: (image: Carried) => void): Attachment {
  * the pointer has moved, so a click stays a click. Escape, or a drop elsewhere, does nothing.
  */
 export function carryImage(from: { clientX: number; clientY: number }, image: Carried): void {
+  if (!document.querySelector('[data-image-slot]')) return;
   const ghost = Object.assign(new Image(), { src: image.thumbnail_url, className: 'carried' });
   const listening = new AbortController();
   let slot: Element | null | undefined;

@@ -1,6 +1,7 @@
 <!-- @component What some decisions, a label's or all reach, as crops that can be vetoed. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import type { Point } from '../editor/geometry';
   import { labelColour } from '../labels/colour';
   import StrokeSample from '../review/StrokeSample.svelte';
@@ -67,7 +68,9 @@
   <div class="frame">
     <header>
       <h2>What decisions reach</h2>
-      <p class="quiet">The next update learns these too. Click one to veto it.</p>
+      <p class="quiet">
+        The next update learns these too. {me.may('reviewer') ? 'Click one to veto it.' : ''}
+      </p>
       <Button
         icon="filter"
         aria-haspopup="dialog"

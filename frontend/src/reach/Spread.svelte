@@ -1,5 +1,6 @@
 <!-- @component The boxes that one decision reaches. Each is a switch for its veto. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import type { ReachedBox } from '../api/client';
   import { labelColour } from '../labels/colour';
   import Crop from '../search/Crop.svelte';
@@ -34,13 +35,15 @@
 <section aria-label="Decision {decision}">
   <header>
     <h3 class="clipped" title="{title} (decision {decision})">{title}</h3>
-    <Button
-      look="bare"
-      title="All that this decision reaches"
-      onclick={() => vetoes.set(!stopped, decision)}
-    >
-      {stopped ? 'Let it spread' : 'Veto all'}
-    </Button>
+    {#if me.may('reviewer')}
+      <Button
+        look="bare"
+        title="All that this decision reaches"
+        onclick={() => vetoes.set(!stopped, decision)}
+      >
+        {stopped ? 'Let it spread' : 'Veto all'}
+      </Button>
+    {/if}
   </header>
   <div class="boxes" {@attach rove('button', { ArrowLeft: -1, ArrowRight: 1 })}>
     {#each boxes as box, index (`${box.image.id}/${box.label_id}/${box.crop.box}`)}
@@ -50,8 +53,11 @@
       <button
         tabindex={index ? -1 : 0}
         aria-pressed={vetoed}
-        disabled={stopped}
-        title="{box.image.name}: {verdict}. Click to {vetoed ? 'restore' : 'veto'} it."
+        disabled={stopped || !me.may('reviewer')}
+        class={{ shown: !stopped }}
+        title="{box.image.name}: {verdict}.{me.may('reviewer')
+          ? ` Click to ${vetoed ? 'restore' : 'veto'} it.`
+          : ''}"
         onclick={() => vetoes.set(!vetoed, decision, box)}
       >
         <span class="picture">
@@ -136,5 +142,8 @@
     font-style: normal;
     color: var(--photo-paper);
     background: var(--photo-ink);
+  }
+  .shown:disabled {
+    opacity: 1;
   }
 </style>

@@ -1,5 +1,6 @@
 <!-- @component The settings that the next update will use. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import { api, attempt } from '../api/client';
   import { Read } from '../api/read.svelte';
   import type { Project } from '../shell/project.svelte';
@@ -43,7 +44,9 @@
 <aside aria-labelledby="next-update">
   <div>
     <h2 id="next-update">Next update</h2>
-    <p class="quiet">Saved as you change them.</p>
+    <p class="quiet">
+      {me.may('owner') ? 'Saved as you change them.' : 'An owner can change these.'}
+    </p>
   </div>
   <Loaded read={settings} what="the settings">
     {#snippet children(values)}
@@ -52,7 +55,7 @@
       {/each}
     {/snippet}
   </Loaded>
-  {#if project.summary.round}
+  {#if project.summary.round && (tuning.data || me.may('owner'))}
     <TuningPanel
       tuning={tuning.data}
       busy={!!project.activeJob}

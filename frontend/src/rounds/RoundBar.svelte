@@ -1,5 +1,6 @@
 <!-- @component Which round is shown, whether it is in use, and the way back to it. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import { api, attempt } from '../api/client';
   import type { Point } from '../editor/geometry';
   import type { Project } from '../shell/project.svelte';
@@ -106,7 +107,7 @@
     </Button>
   {:else if shown.pruned}
     <span class="quiet">Only its scores are kept, so it can no longer be made current.</span>
-  {:else if !shown.current && shown !== waiting}
+  {:else if !shown.current && shown !== waiting && me.may('owner')}
     <Button
       disabled={!!busy}
       title={busy ?? 'Make it the current round. Every decision and every other round is kept.'}
@@ -121,9 +122,11 @@
     <Icon name="warning" />
     <p><strong>Round {waiting.number} was held back.</strong> {waiting.held_back}</p>
     {#if shown !== waiting}<Button onclick={() => onshow(waiting.number)}>Show it</Button>{/if}
-    <Button disabled={!!busy} title={busy} onclick={() => use(waiting.number)}>
-      Use it anyway
-    </Button>
+    {#if me.may('owner')}
+      <Button disabled={!!busy} title={busy} onclick={() => use(waiting.number)}>
+        Use it anyway
+      </Button>
+    {/if}
   </div>
 {/if}
 {#if refusal}

@@ -1,5 +1,6 @@
 <!-- @component One setting, which saves itself. A value that is refused stays in the field. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import Button from '../ui/Button.svelte';
   import { plain } from './verdict';
 
@@ -35,7 +36,7 @@
   <div class="row">
     <label for={id}>{name}</label>
     <small class="quiet" role="status">{saved && !refusal ? 'Saved' : ''}</small>
-    {#if stored !== setting.default || refusal}
+    {#if (stored !== setting.default || refusal) && me.may('owner')}
       {const reset = $derived(`Reset ${name} to ${plain(setting.default)}`)}
       <Button look="bare" icon="undo" title={reset} aria-label={reset} onclick={() => send(null)} />
     {/if}
@@ -45,6 +46,7 @@
       type="number"
       min="0"
       step="any"
+      readonly={!me.may('owner')}
       bind:value={typed}
       aria-describedby="{id}-about"
       aria-invalid={!!refusal}
@@ -81,6 +83,9 @@
     border-radius: var(--radius);
     text-align: right;
     appearance: textfield;
+  }
+  input:read-only {
+    border-color: transparent;
   }
   input::-webkit-inner-spin-button {
     display: none;

@@ -1,5 +1,6 @@
 <!-- @component "Tune for me", and the curves from which the last tuning chose. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import Button from '../ui/Button.svelte';
   import { counted } from '../ui/words';
   import Legend from './Legend.svelte';
@@ -21,13 +22,15 @@
 </script>
 
 <section aria-label="Tuning">
-  <Button
-    disabled={busy}
-    title={busy ? 'Let the job finish or stop it first.' : undefined}
-    onclick={ontune}
-  >
-    Tune for me
-  </Button>
+  {#if me.may('owner')}
+    <Button
+      disabled={busy}
+      title={busy ? 'Let the job finish or stop it first.' : undefined}
+      onclick={ontune}
+    >
+      Tune for me
+    </Button>
+  {/if}
   {#if refusal}<p class="refusal" role="alert">{refusal}</p>{/if}
   {#if tuning}
     <p class="quiet">

@@ -1,5 +1,6 @@
 <!-- @component One flag: its crop, the reason, what can be done, and the crops that explain it. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import type { Flag } from '../api/client';
   import Outline from '../editor/Outline.svelte';
   import { labelColour } from '../labels/colour';
@@ -74,17 +75,23 @@
     {/if}
     <div class="actions">
       {#if dismissed}
-        <Button icon="undo" key={keyed('C')} onclick={() => onanswer('open')}>Flag it again</Button>
+        {#if me.may('reviewer')}
+          <Button icon="undo" key={keyed('C')} onclick={() => onanswer('open')}>
+            Flag it again
+          </Button>
+        {/if}
       {:else}
-        {#if fix}
+        {#if fix && me.may('annotator')}
           {const title = $derived(fixName(fix, (id) => project.labelName(id)))}
           <Button icon="pencil" key={keyed('A')} {title} onclick={() => onanswer('fixed')}>
             <span class="clipped">{title}</span>
           </Button>
         {/if}
-        <Button icon="check" key={keyed('C')} onclick={() => onanswer('dismissed')}>
-          It is right
-        </Button>
+        {#if me.may('reviewer')}
+          <Button icon="check" key={keyed('C')} onclick={() => onanswer('dismissed')}>
+            It is right
+          </Button>
+        {/if}
       {/if}
       <Button look="bare" key={keyed('E')} onclick={onopen}>Open in the editor</Button>
     </div>

@@ -90,17 +90,23 @@
   const undo = () => select(answers.undo());
 
   useKeys('Second look', [
-    { keys: ['A'], does: 'Apply the fix', run: () => !dismissed && answer(selected, 'fixed') },
+    {
+      keys: ['A'],
+      needs: 'annotator',
+      does: 'Apply the fix',
+      run: () => !dismissed && answer(selected, 'fixed'),
+    },
     {
       keys: ['C'],
+      needs: 'reviewer',
       does: 'It is right, or flag it again',
       run: () => answer(selected, dismissed ? 'open' : 'dismissed'),
     },
     { keys: ['E'], does: 'Open in the editor', run: () => open(selected) },
     { keys: ['J', '↓'], does: 'Next flag', run: () => step(1) },
     { keys: ['K', '↑'], does: 'Previous flag', run: () => step(-1) },
-    { ...KEYS.Decide.undo, run: undo },
-    { ...KEYS.Decide.redo, run: () => answers.redo() },
+    { ...KEYS.Decide.undo, needs: 'annotator', run: undo },
+    { ...KEYS.Decide.redo, needs: 'annotator', run: () => answers.redo() },
     KEYS['Get around'].filter,
   ]);
 </script>

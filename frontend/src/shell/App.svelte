@@ -1,6 +1,10 @@
 <!-- @component Finds the project to show, or says why there is none. -->
 <script lang="ts">
+  import Invitation from '../account/Invitation.svelte';
+  import { parseLink } from '../account/link';
   import { me } from '../account/me.svelte';
+  import Reset from '../account/Reset.svelte';
+  import Welcome from '../account/Welcome.svelte';
   import { api, type ApiError, attempt, type ProjectListing } from '../api/client';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -12,12 +16,13 @@
   import Workspace from './Workspace.svelte';
 
   const address = new Address();
+  const link = parseLink(location.hash);
   let projects: ProjectListing[] | undefined = $state.raw();
   let project: Project | undefined = $state.raw();
   let failure: ApiError | undefined = $state.raw();
 
   async function start() {
-    if ((failure = await me.load())) return;
+    if ((failure = await me.load()) || link) return;
     ({ data: projects, error: failure } = await attempt(api.GET('/api/projects')));
     const name = address.place.project ?? projects?.[0]?.name;
     if (!projects || name === undefined) return;
@@ -30,10 +35,15 @@
   }
 
   applyTheme();
+  me.follow();
   void start();
 </script>
 
-<svelte:window onpopstate={() => address.read()} />
+<svelte:window
+  onpopstate={() => address.read()}
+  onhashchange={() => parseLink(location.hash) && location.reload()}
+  onfocus={() => me.account && me.load()}
+/>
 <svelte:head><title>{project ? `${project.name} · Capsight` : 'Capsight'}</title></svelte:head>
 
 <div>
@@ -42,16 +52,23 @@
   {:else}
     <TopBar />
     <main>
-      {#if failure?.status === 401}
-        <Notice title="You are not signed in">
-          <p>Open the sign-in link that <code>capsight serve</code> prints when it starts.</p>
-        </Notice>
+      {#if link?.kind === 'reset'}
+        <Reset secret={link.secret} />
+      {:else if link && (me.account || failure)}
+        <Invitation secret={link.secret} />
+      {:else if failure?.status === 401}
+        <Welcome ondone={start} />
       {:else if failure?.status === 404 && projects?.length}
         <Notice title="There is no project “{address.place.project}”">
           <p>Open one of these:</p>
           {#each projects as { name } (name)}
             <a href={formatPlace({ project: name })}>{name}</a>
           {/each}
+        </Notice>
+      {:else if projects?.length === 0 && !me.admin}
+        <Notice title="You are in no project">
+          <p>Ask a project’s owner for an invitation, and open it here.</p>
+          <Button onclick={start}>Look again</Button>
         </Notice>
       {:else if projects?.length === 0}
         <Notice title="No projects yet">

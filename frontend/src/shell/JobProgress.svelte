@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import Button from '../ui/Button.svelte';
   import { count } from '../ui/words';
   import type { Project } from './project.svelte';
@@ -6,6 +7,8 @@
   const { project }: { project: Project } = $props();
   const job = $derived(project.activeJob);
   const tuning = $derived(job?.kind === 'tune');
+  const NAMES: Record<string, string> = { tune: 'Tuning', import: 'Import' };
+  const name = $derived(NAMES[job?.kind ?? ''] ?? 'Update');
   const step = $derived.by(() => {
     if (job?.cancel_requested) return 'Stopping';
     return job?.state === 'queued' ? 'Waiting for a worker' : job?.stage || 'Starting';
@@ -21,7 +24,7 @@
   <span class="quiet clipped" {title}>{stage}</span>
   <div
     role="progressbar"
-    aria-label={tuning ? 'Tuning' : 'Update'}
+    aria-label={name}
     aria-valuenow={share === undefined ? undefined : Math.round(share * 100)}
     aria-valuetext={title}
     {title}
@@ -30,14 +33,16 @@
       <i class={{ waiting: share === undefined }} style:width="{(share ?? 0.3) * 100}%"></i>
     {/key}
   </div>
-  <Button
-    look="bare"
-    aria-label={tuning ? 'Cancel the tuning' : 'Cancel the update'}
-    disabled={!job || job.cancel_requested}
-    onclick={() => job && project.cancel(job)}
-  >
-    Cancel
-  </Button>
+  {#if me.may(job && job.kind !== 'train' ? 'owner' : 'reviewer')}
+    <Button
+      look="bare"
+      aria-label="Cancel the {name.toLowerCase()}"
+      disabled={!job || job.cancel_requested}
+      onclick={() => job && project.cancel(job)}
+    >
+      Cancel
+    </Button>
+  {/if}
 {/if}
 
 <style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import AccountMenu from '../account/AccountMenu.svelte';
   import Button from '../ui/Button.svelte';
   import logo from './logo.svg';
   import { isDark, setDark } from './theme';
@@ -20,6 +21,7 @@
     onclick={() => setDark((dark = !isDark()))}
   />
   {@render actions?.()}
+  <AccountMenu />
 </header>
 
 <style>

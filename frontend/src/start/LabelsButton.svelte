@@ -1,6 +1,7 @@
 <!-- @component Opens the Labels dialog, and keeps the open images in step with the labels. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import type { Review } from '../review/review.svelte';
   import type { Address } from '../shell/address.svelte';
   import Button from '../ui/Button.svelte';
@@ -14,7 +15,12 @@
   let open = $state(false);
 
   useKeys('Labels', [
-    { keys: ['Shift+L'], does: 'Add, rename or merge labels', run: () => (open = true) },
+    {
+      keys: ['Shift+L'],
+      needs: 'owner',
+      does: 'Add, rename or merge labels',
+      run: () => (open = true),
+    },
   ]);
 
   // A merge changes the boxes that are loaded, whichever tab made it. A label that is created
@@ -45,13 +51,15 @@
   }
 </script>
 
-<Button
-  look="bare"
-  icon="tag"
-  title="Add, rename or merge labels (Shift+L)"
-  aria-label="Labels"
-  onclick={() => (open = true)}
-/>
+{#if me.may('owner')}
+  <Button
+    look="bare"
+    icon="tag"
+    title="Add, rename or merge labels (Shift+L)"
+    aria-label="Labels"
+    onclick={() => (open = true)}
+  />
+{/if}
 
 {#if open}
   <Dialog label="Labels" onclose={() => (open = false)}>

@@ -1,8 +1,10 @@
 <!-- @component Leads a project to its first round: naming the labels, then boxing, then Update. -->
 <script lang="ts">
   import { type Snippet, untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import type { Project } from '../shell/project.svelte';
   import Button from '../ui/Button.svelte';
+  import Notice from '../ui/Notice.svelte';
   import LabelEditor from './LabelEditor.svelte';
   import StartProgress from './StartProgress.svelte';
   import Steps from './Steps.svelte';
@@ -18,7 +20,13 @@
   });
 </script>
 
-{#if starting && naming}
+{#if starting && !labels.length && !me.may('owner')}
+  <main>
+    <Notice title="This project has no labels yet">
+      <p>Boxing can start once an owner has named them.</p>
+    </Notice>
+  </main>
+{:else if starting && naming && me.may('owner')}
   <main>
     <section aria-label="Name the labels">
       <Steps current={0} />

@@ -2,11 +2,14 @@
 
 import { untrack } from 'svelte';
 import { on } from 'svelte/events';
+import { me, type Role } from '../account/me.svelte';
 
 export interface Key {
   /** Such as `G`, `Shift+G`, `Ctrl+Z`, `/`, `Escape` or `←`. */
   keys: readonly string[];
   does: string;
+  /** For those with a lesser role, the key is neither listed nor answered. */
+  needs?: Role;
   /** Without it, the key is only listed. It returns false to leave the press to others. */
   run?: (event: KeyboardEvent) => unknown;
 }
@@ -33,12 +36,13 @@ export const listed = new Listed();
  * A handler on the focused element comes first, and keeps a key by `preventDefault()`.
  */
 export function useKeys(title: string, keys: Key[]): void {
-  const group = { title, keys };
   $effect(() => {
+    const group = { title, keys: keys.filter(({ needs }) => !needs || me.may(needs)) };
+    if (!group.keys.length) return;
     listed.groups = [...untrack(() => listed.groups), group];
     const stop = on(document, 'keydown', (event) => {
       const chord = freeChord(event);
-      const run = chord && keys.find((key) => key.keys.includes(chord))?.run;
+      const run = chord && group.keys.find((key) => key.keys.includes(chord))?.run;
       if (run && run(event) !== false) event.preventDefault();
     });
     return () => {

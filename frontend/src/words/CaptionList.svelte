@@ -1,6 +1,7 @@
 <!-- @component The captions that hold a word, by image, each under the labels that it gives. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import { api } from '../api/client';
   import { Read } from '../api/read.svelte';
   import Thumbnail from '../images/Thumbnail.svelte';
@@ -50,7 +51,9 @@
 <section aria-label="Captions with the word" bind:this={section}>
   <header>
     <h3 class="clipped" title={word}>“{word}”</h3>
-    <Button icon="absent" title="Mute it for this label (Shift+M)" onclick={onmute}>Mute</Button>
+    {#if me.may('reviewer')}
+      <Button icon="absent" title="Mute it for this label (Shift+M)" onclick={onmute}>Mute</Button>
+    {/if}
     <Button
       look="bare"
       icon="cross"

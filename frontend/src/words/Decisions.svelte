@@ -1,5 +1,6 @@
 <!-- @component The decisions in force on a label's words, each with its undo. -->
 <script lang="ts">
+  import { me } from '../account/me.svelte';
   import type { Project } from '../shell/project.svelte';
   import Button from '../ui/Button.svelte';
   import { tip } from '../ui/tooltip.svelte';
@@ -37,13 +38,15 @@
           {title(decision)}
         </span>
         <small class="quiet">{decision.learned ? 'learned' : 'not yet learned'}</small>
-        <Button
-          look="bare"
-          icon="undo"
-          title="Undo"
-          aria-label="Undo: {title(decision)}"
-          onclick={() => undo(decision)}
-        />
+        {#if me.may('reviewer')}
+          <Button
+            look="bare"
+            icon="undo"
+            title="Undo"
+            aria-label="Undo: {title(decision)}"
+            onclick={() => undo(decision)}
+          />
+        {/if}
       </li>
     {/each}
   </ul>

@@ -1,6 +1,7 @@
 <!-- @component The selected label's words, at the top of the information panel. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import { api } from '../api/client';
   import { Read } from '../api/read.svelte';
   import LabelName from '../labels/LabelName.svelte';
@@ -46,9 +47,14 @@
   const switchEvidence = () => propose(words?.evidence ? 'evidence_off' : 'evidence_on');
 
   useKeys('Words of a label', [
-    { keys: ['Shift+M'], does: 'Mute a word', run: mute },
-    { keys: ['Shift+A'], does: 'Add a word', run: add },
-    { keys: ['Shift+E'], does: 'Switch image evidence on or off', run: switchEvidence },
+    { keys: ['Shift+M'], needs: 'reviewer', does: 'Mute a word', run: mute },
+    { keys: ['Shift+A'], needs: 'reviewer', does: 'Add a word', run: add },
+    {
+      keys: ['Shift+E'],
+      needs: 'reviewer',
+      does: 'Switch image evidence on or off',
+      run: switchEvidence,
+    },
   ]);
 </script>
 
@@ -86,7 +92,7 @@
       {:else}
         <p class="quiet empty">{EMPTY[source]}</p>
       {/if}
-      {#if source !== 'no_captions'}
+      {#if source !== 'no_captions' && me.may('reviewer')}
         <div>
           <Button icon="caption" title="Add a word or phrase (Shift+A)" onclick={add}>
             Add a word

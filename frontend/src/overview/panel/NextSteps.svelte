@@ -1,5 +1,6 @@
 <!-- @component With nothing selected: where to start. -->
 <script lang="ts">
+  import { me } from '../../account/me.svelte';
   import TourOffer from '../../tour/TourOffer.svelte';
   import Button from '../../ui/Button.svelte';
   import Icon from '../../ui/Icon.svelte';
@@ -28,10 +29,14 @@
     <h2>What to do next</h2>
     <p class="quiet">
       {#if open}
-        Captions and detections disagree in <strong>{counted(open, 'image')}</strong>. Settle a few,
-        and press Update to learn from them.
+        Captions and detections disagree in <strong>{counted(open, 'image')}</strong>.
+        {#if me.may('reviewer')}Settle a few, and press Update to learn from them.{:else if me.may('annotator')}Settle
+          a few, and the next update learns from them.{/if}
       {:else if unlearned}
-        Press Update to learn from {counted(unlearned, 'decision')}.
+        {me.may('reviewer') ? 'Press Update to learn' : 'The next update learns'} from {counted(
+          unlearned,
+          'decision',
+        )}.
       {:else}
         No mismatch is open. Open an image to check its boxes.
       {/if}
@@ -73,7 +78,10 @@
     <ul class="quiet">
       <li><Icon name="tag" size={14} />Select a label for the words that give it.</li>
       <li><Icon name="grid" size={14} />Open a row to see all its images.</li>
-      <li><Icon name="box" size={14} />Select an image to correct its boxes.</li>
+      <li>
+        <Icon name="box" size={14} />Select an image to {me.may('annotator') ? 'correct' : 'see'} its
+        boxes.
+      </li>
     </ul>
   </section>
   <TourOffer address={bench.address} />

@@ -1,5 +1,6 @@
 <!-- @component A row's name, which can be changed, its size and its mismatch rate. -->
 <script lang="ts">
+  import { me } from '../../account/me.svelte';
   import type { ImageRow } from '../../api/client';
   import Icon from '../../ui/Icon.svelte';
   import NameField from '../../ui/NameField.svelte';
@@ -20,7 +21,7 @@
 
   const { row, bench, edits, stacked = false, onopen }: Props = $props();
   let renaming = $state(false);
-  let pencil: HTMLElement;
+  let pencil: HTMLElement | null = $state(null);
 
   function rename(name?: string) {
     renaming = false;
@@ -31,7 +32,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key === 'F2') renaming = true;
+    if (event.key === 'F2' && me.may('reviewer')) renaming = true;
   }
 </script>
 
@@ -51,16 +52,18 @@
   {:else}
     <h2 class="clipped" {@attach tip(() => rowTip(row))}>{row.name}</h2>
   {/if}
-  <button
-    bind:this={pencil}
-    class="rename quiet"
-    aria-label="Rename {row.name}"
-    title="Rename (F2)"
-    onclick={() => (renaming = true)}
-    {onkeydown}
-  >
-    <Icon name="pencil" size={12} />
-  </button>
+  {#if me.may('reviewer')}
+    <button
+      bind:this={pencil}
+      class="rename quiet"
+      aria-label="Rename {row.name}"
+      title="Rename (F2)"
+      onclick={() => (renaming = true)}
+      {onkeydown}
+    >
+      <Icon name="pencil" size={12} />
+    </button>
+  {/if}
   <span class="facts quiet figure" {@attach tip(() => rowTip(row))}>
     <span class="size">{counted(row.size, 'image')}</span>
     {#if bench.read.data?.captioned}

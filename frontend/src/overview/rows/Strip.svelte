@@ -1,5 +1,7 @@
 <!-- @component The open row's representatives above its grid, where they can be replaced. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { me } from '../../account/me.svelte';
   import type { Representative } from '../../api/client';
   import { imageSlot } from '../../images/drag';
   import type { Review } from '../../review/review.svelte';
@@ -32,23 +34,45 @@
   }
 
   useKeys('Overview', [
-    { keys: ['Shift+P'], does: 'Pin or unpin the image as a representative', run: pinSelected },
+    {
+      keys: ['Shift+P'],
+      needs: 'reviewer',
+      does: 'Pin or unpin the image as a representative',
+      run: pinSelected,
+    },
   ]);
 </script>
+
+{#snippet slot(one: Representative, picture: Snippet)}
+  <div class="slot" {@attach imageSlot(({ id }) => pin(one, id))}>
+    {@render picture()}
+    {#if one.pinned}
+      <button
+        aria-label="Unpin {one.image.name}"
+        title="Pinned. Click to unpin."
+        onclick={() => pin(one, null)}
+      >
+        <Icon name="pin" size={12} />
+      </button>
+    {/if}
+  </div>
+{/snippet}
 
 <section aria-label="Representatives of the open row">
   <Heading>
     <Button look="bare" icon="left" onclick={() => bench.openRow()}>All rows</Button>
     {#if row}<RowTitle {row} {bench} {edits} />{/if}
-    <Button
-      look="bare"
-      icon="pin"
-      title="Show the selected image in this row (Shift+P), or drag one from the grid onto the picture to replace"
-      disabled={imageId === undefined || !target}
-      onclick={pinSelected}
-    >
-      {own?.pinned ? 'Unpin' : 'Pin'}
-    </Button>
+    {#if me.may('reviewer')}
+      <Button
+        look="bare"
+        icon="pin"
+        title="Show the selected image in this row (Shift+P), or drag one from the grid onto the picture to replace"
+        disabled={imageId === undefined || !target}
+        onclick={pinSelected}
+      >
+        {own?.pinned ? 'Unpin' : 'Pin'}
+      </Button>
+    {/if}
   </Heading>
   <div class="pictures" bind:clientWidth={width} bind:clientHeight={height}>
     {#if row}
@@ -57,22 +81,8 @@
         {review}
         height={Math.min(filling(row, width), height)}
         labels={bench.selected?.label_ids}
-      >
-        {#snippet slot(one, picture)}
-          <div class="slot" {@attach imageSlot(({ id }) => pin(one, id))}>
-            {@render picture()}
-            {#if one.pinned}
-              <button
-                aria-label="Unpin {one.image.name}"
-                title="Pinned. Click to unpin."
-                onclick={() => pin(one, null)}
-              >
-                <Icon name="pin" size={12} />
-              </button>
-            {/if}
-          </div>
-        {/snippet}
-      </Pictures>
+        slot={me.may('reviewer') ? slot : undefined}
+      />
     {/if}
   </div>
 </section>

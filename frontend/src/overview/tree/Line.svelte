@@ -1,5 +1,6 @@
 <!-- @component What one line of the tree holds. -->
 <script lang="ts">
+  import { me } from '../../account/me.svelte';
   import type { TreeLine } from '../../api/client';
   import { labelColour } from '../../labels/colour';
   import Icon, { type IconName } from '../../ui/Icon.svelte';
@@ -53,10 +54,12 @@
 {:else}
   <span class={['name clipped', line.kind, { untrained: line.untrained }]}>{line.name}</span>
   <span class="end">
-    <span class="actions">
-      {#if isGroup(line)}{@render button('rename', 'pencil', 'Rename')}{/if}
-      {#if line.kind !== 'stack'}{@render button('move', 'move', 'Move')}{/if}
-    </span>
+    {#if me.may('reviewer')}
+      <span class="actions">
+        {#if isGroup(line)}{@render button('rename', 'pencil', 'Rename')}{/if}
+        {#if line.kind !== 'stack'}{@render button('move', 'move', 'Move')}{/if}
+      </span>
+    {/if}
     {#if captioned}<small class="mismatches quiet figure">{count(line.mismatches)}</small>{/if}
   </span>
   {#if captioned}<Gauges precision={line.precision} recall={line.recall} />{/if}

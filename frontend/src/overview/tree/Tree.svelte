@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { fade } from 'svelte/transition';
+  import { me } from '../../account/me.svelte';
   import type { TreeLine } from '../../api/client';
   import { freeChord, useKeys } from '../../ui/keys.svelte';
   import Picker from '../../ui/Picker.svelte';
@@ -44,6 +45,7 @@
 
   function act(line: TreeLine, action: 'select' | 'toggle' | 'rename' | 'move') {
     if (line.kind === 'stack') return ['select', 'toggle'].includes(action) && bench.toggle(line);
+    if (['rename', 'move'].includes(action) && !me.may('reviewer')) return;
     if (action === 'select') bench.select(line === selected ? undefined : line);
     else if (action === 'move') void moving.choose(line);
     else if (isGroup(line) && action === 'rename') renaming = line.key;
@@ -85,8 +87,8 @@
     { keys: ['↑', '↓'], does: 'Previous or next line, link or row' },
     { keys: ['←', '→'], does: 'Collapse or expand the group' },
     { keys: ['Enter'], does: 'Select the line, or open the link or row' },
-    { keys: ['F2'], does: 'Rename the group or row' },
-    { keys: ['G'], does: 'Move the line to another group' },
+    { keys: ['F2'], needs: 'reviewer', does: 'Rename the group or row' },
+    { keys: ['G'], needs: 'reviewer', does: 'Move the line to another group' },
   ]);
 </script>
 

@@ -1,5 +1,6 @@
 import { type D3DragEvent, drag } from 'd3-drag';
 import { select } from 'd3-selection';
+import { me } from '../../account/me.svelte';
 import { attempt, type TreeLine } from '../../api/client';
 import { tooltip } from '../../ui/tooltip.svelte';
 import { counted } from '../../ui/words';
@@ -37,7 +38,9 @@ export class Moving {
       .container(tree)
       .clickDistance(SLOP)
       .touchable(false)
-      .filter(({ button, target }) => !button && !target.closest('button, input'))
+      .filter(
+        ({ button, target }) => me.may('reviewer') && !button && !target.closest('button, input'),
+      )
       .subject(({ x, y }: Drag) => {
         const line = this.bench.lines[Math.floor(y / LINE)];
         return line && line.kind !== 'stack' ? { line, x, y } : undefined;
