@@ -33,7 +33,7 @@
       <i class={{ waiting: share === undefined }} style:width="{(share ?? 0.3) * 100}%"></i>
     {/key}
   </div>
-  {#if me.may(job && job.kind !== 'train' ? 'owner' : 'reviewer')}
+  {#if me.may('reviewer')}
     <Button
       look="bare"
       aria-label="Cancel the {name.toLowerCase()}"
