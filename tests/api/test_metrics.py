@@ -1,13 +1,25 @@
 import shutil
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from capsight.api.meters import Meters, counting_together, forget_process
 from capsight.db.tables import Job
 from capsight.db.tables.base import now
 from capsight.services import workforce
 from tests.people import bearer, join
+
+OTHER_PROCESS = """
+import os
+from capsight.api.meters import Meters
+meters = Meters()
+meters.count("GET", "/api/me", 200, 0.5)
+meters.streams.inc(2)
+print(os.getpid())
+"""
 
 
 def samples(page):
@@ -61,3 +73,17 @@ def test_only_an_administrator_reads_metrics(home, api):
     assert api.client.get("/api/metrics", headers=bearer(owner)).status_code == 403
     api.client.cookies.clear()
     assert api.client.get("/api/metrics").status_code == 401
+
+
+def test_processes_count_together_and_a_dead_ones_streams_are_forgotten():
+    with counting_together():
+        meters = Meters()
+        meters.count("GET", "/api/me", 200, 0.25)
+        meters.streams.inc()
+        other = int(subprocess.check_output([sys.executable, "-c", OTHER_PROCESS]))
+        assert samples(meters.page([]).decode())["capsight_open_streams",] == 3
+        forget_process(other)
+        found = samples(meters.page([]).decode())
+    assert found["capsight_open_streams",] == 1
+    assert found["capsight_requests_total", "GET", "/api/me", "200"] == 2
+    assert found["capsight_request_seconds_sum", "GET", "/api/me"] == 0.75

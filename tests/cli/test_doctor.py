@@ -140,6 +140,10 @@ def test_a_damaged_database_stops_only_the_checks_that_need_it(tmp_path):
     (tmp_path / "home/capsight.db").write_text("no database" * 100)
     assert "damaged" in faults()["database"]
     assert faults(verdict="skipped").keys() == {"workers", "images", "rounds"}
+    (tmp_path / "home/capsight.db").unlink()
+    (tmp_path / "home/rounds/1").mkdir(parents=True)
+    assert "backup" in faults()["database"]
+    assert not (tmp_path / "home/capsight.db").exists()
 
 
 def test_postgresql_and_redis(postgres, redis_server, tmp_path, monkeypatch):

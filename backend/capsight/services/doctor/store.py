@@ -16,12 +16,13 @@ _MADE_LATER = "`capsight serve` or `capsight import` makes it."
 
 def check_database(path: Path, url: str | None) -> Generator[Finding, None, Home | None]:
     """Returns the home, if it can be opened without being made or migrated."""
+    used = any(any(path.glob(sign)) for sign in (MARK, SQLITE_FILE, "rounds/*"))
     if url:
         database = Database(url, migrate=False)
-    elif (path / MARK).exists():
-        return Home(path)  # It refuses, and says why.
-    elif (path / SQLITE_FILE).exists():
+    elif (path / SQLITE_FILE).exists() and not (path / MARK).exists():
         database = Database(path / SQLITE_FILE, migrate=False)
+    elif used:
+        return Home(path)  # It refuses a home without its database, and says why.
     else:
         yield warning(f"There is no database in {path} yet.", _MADE_LATER)
         return None
@@ -45,10 +46,10 @@ def check_database(path: Path, url: str | None) -> Generator[Finding, None, Home
             f"An earlier Capsight wrote {database.name}.",
             "The next command upgrades it. Make a backup first, with that earlier version.",
         )
-    elif url and any((path / name).exists() for name in (MARK, SQLITE_FILE)):
+    elif used:
         yield failure(
-            f"The home {path} has a database, but {database.name} is empty.",
-            "Set CAPSIGHT_DATABASE_URL to the home's own database, or unset it for SQLite.",
+            f"The home {path} has been used, but {database.name} is empty.",
+            "Check CAPSIGHT_DATABASE_URL, or restore a backup into a new home.",
         )
     else:
         yield warning(f"There is no schema in {database.name} yet.", _MADE_LATER)
