@@ -11,6 +11,7 @@ from capsight.cli import (
     data,
     demo,
     doctor,
+    keeping,
     labels,
     learning,
     rounds,
@@ -45,6 +46,9 @@ users.app.add_typer(user_secrets.app)
 app.add_typer(users.app, name="user")
 app.command()(data.relink)
 app.command()(data.remove)
+app.command()(keeping.backup)
+app.command()(keeping.restore)
+app.command()(keeping.prune)
 
 
 def _show_version(asked: bool) -> None:

@@ -6,6 +6,7 @@ from capsight.core.progress import Progress
 from capsight.services.grid.layouts import lay_out_rows
 from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
+from capsight.services.keeping.pruning import keep_few_rounds
 from capsight.services.rounds.surveying import survey_unsurveyed
 from capsight.services.search.indexing import Indexer
 from capsight.services.second_look.chore import look_again
@@ -22,6 +23,7 @@ CHORES: tuple[Chore, ...] = (
     lay_out_rows,
     examine_unexamined,
     look_again,
+    keep_few_rounds,
     Indexer(),
 )
 """The most urgent first."""

@@ -29,6 +29,8 @@ class Environment(BaseSettings):
     log_level: str | None = None
     import_roots: str = ""
     """The folders from which an administrator may import over HTTP, separated as in PATH."""
+    keep_rounds: str | None = None
+    """How many of a project's newest rounds a worker keeps. Without it, it prunes none."""
     coco_url: str | None = None
     """A mirror of COCO's images and annotations, for `capsight demo --coco`."""
 

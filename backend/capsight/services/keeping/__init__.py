@@ -1,0 +1,1 @@
+"""Backups, restoring them, and pruning what is no longer needed."""
