@@ -68,7 +68,7 @@ def _resampled(home: Home, setting: Setting) -> tuple[sparse.csr_array, Floats, 
     chance = np.random.default_rng(setting.seed)
     rows = chance.integers(len(vectors.images), size=_QUICK_IMAGES if setting.quick else _IMAGES)
     noise = unit(chance.standard_normal((len(rows), vectors.images.shape[1]), dtype=np.float32))
-    return matches[rows], labels, unit(vectors.images[rows] + _NOISE * noise)
+    return matches[rows], labels, unit(vectors.scenes[rows] + _NOISE * noise)
 
 
 def _spectral(

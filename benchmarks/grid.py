@@ -27,7 +27,7 @@ def figures(home: Home, setting: Setting) -> Figures:
         round_ = current_round(session, find_project(session, PROJECT))
     if round_ is None:
         raise InputError(f'"{PROJECT}" has no round. Train it first.')
-    vectors = load_vectors(home, round_).images
+    vectors = load_vectors(home, round_).scenes[:]
     vectors = vectors[np.random.default_rng(setting.seed).permutation(len(vectors))[:MOST_CELLS]]
     ours, kept = _measure(vectors, lambda: lay_out(np.arange(len(vectors)), vectors).places)
     theirs, they_kept = _measure(vectors, lambda: _baseline(vectors, setting.seed))

@@ -66,7 +66,7 @@ def trained(home: Home, setting: Setting, changes: Mapping[str, object]) -> Roun
     """The round from scratch with these settings, which an earlier run may have made."""
     settings = Settings.checked({**setting.training, **changes}).model_dump(mode="json")
     with home.db.read() as session:
-        for made in session.scalars(select(Round).filter_by(parent=None)):
+        for made in session.scalars(select(Round).filter_by(parent=None).where(Round.finished())):
             if made.settings == settings:
                 return made
     return train(home, PROJECT, settings, from_scratch=True, progress=setting.progress)

@@ -29,7 +29,7 @@ class PlantedModels:
 def plant_index(home, world, image_ids):
     """Index these images of `seed_views`, each pointing at its topic's place."""
     with home.db.read() as session:
-        catalogue = load_catalogue(home, session, session.get(Project, world.id))
+        catalogue = load_catalogue(session, session.get(Project, world.id))
     vectors = np.eye(len(PLACES), dtype=np.float32)[[world.topic_of[i] for i in image_ids]]
     digests = catalogue.digests[catalogue.ids.searchsorted(image_ids)]
     open_index(home, Settings().siglip_model).extended(digests, vectors)

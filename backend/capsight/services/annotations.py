@@ -18,7 +18,10 @@ from capsight.db.tables import (
     Image,
     Project,
 )
+from capsight.services.home import Home
 from capsight.services.projects import succession_of
+
+IMAGES_A_QUERY = 2000
 
 
 def load_captions(
@@ -29,10 +32,22 @@ def load_captions(
     query = query.where(_among(project, image_ids)).order_by(Caption.id)
     captions: dict[int, list[str]] = defaultdict(list)
     first_file: dict[tuple[int, str], int] = {}
-    for image_id, file_id, text in session.execute(query):
+    for image_id, file_id, text in session.connection().execute(query).all():
         if first_file.setdefault((image_id, text), file_id) == file_id:
             captions[image_id].append(text)
     return dict(captions)
+
+
+def captions_in_parts(home: Home, project_id: int) -> dict[int, list[str]]:
+    """All of a project's, in transactions that are too short to hold writers up."""
+    with home.db.read() as session:
+        ids = session.scalars(select(Image.id).filter_by(project_id=project_id)).all()
+    captions: dict[int, list[str]] = {}
+    for start in range(0, len(ids), IMAGES_A_QUERY):
+        with home.db.read() as session:
+            project = session.get_one(Project, project_id)
+            captions |= load_captions(session, project, ids[start : start + IMAGES_A_QUERY])
+    return captions
 
 
 def load_annotations(
@@ -54,17 +69,20 @@ def load_annotations(
 
     files_of: dict[int, list[int]] = defaultdict(list)
     complete: dict[int, frozenset[int]] = defaultdict(frozenset)
-    checked = select(CheckedImage).join(Image).where(among).order_by(CheckedImage.file_id)
-    for row in session.scalars(checked):
-        files_of[row.image_id].append(row.file_id)
-        covered = complete[row.image_id] | looked_for[row.file_id]
-        complete[row.image_id] = covered.difference(row.unfinished_label_ids)
+    listed = (CheckedImage.image_id, CheckedImage.file_id, CheckedImage.unfinished_label_ids)
+    checked = select(*listed).join(Image).where(among).order_by(CheckedImage.file_id)
+    for image_id, file_id, unfinished in session.execute(checked):
+        files_of[image_id].append(file_id)
+        complete[image_id] = (complete[image_id] | looked_for[file_id]).difference(unfinished)
 
     boxes: dict[int, list[LabelledBox]] = defaultdict(list)
-    for gold in session.scalars(select(GoldBox).join(Image).where(among).order_by(GoldBox.id)):
-        later = (other for other in files_of[gold.image_id] if other > gold.file_id)
-        if not any(gold.label_id in looked_for[other] for other in later):
-            boxes[gold.image_id].append(LabelledBox(gold.label_id, gold.box, gold.crowd))
+    if files_of:
+        gold = select(*GoldBox.__table__.c).join(Image).where(among).order_by(GoldBox.id)
+        for row in session.execute(gold):
+            later = (other for other in files_of[row.image_id] if other > row.file_id)
+            if not any(row.label_id in looked_for[other] for other in later):
+                box = (row.x0, row.y0, row.x1, row.y1)
+                boxes[row.image_id].append(LabelledBox(row.label_id, box, row.crowd))
 
     acts: dict[int, dict[int, Act]] = defaultdict(dict)
     decisions = select(Decision).join(Image).where(among, in_force()).order_by(Decision.id)

@@ -55,7 +55,7 @@ def project_info(home: Home, project: str) -> ProjectInfo:
             session.scalar(select(func.count()).select_from(table).where(*conditions)) or 0
             for table, *conditions in (
                 (Decision, Decision.project_id == row.id, in_force()),
-                (Round, Round.project_id == row.id),
+                (Round, Round.project_id == row.id, Round.finished()),
             )
         )
         folders, files = (

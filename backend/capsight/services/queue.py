@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, CompoundSelect, func, select, union_all
-from sqlalchemy.orm import Mapped, Session
+import numpy as np
+from sqlalchemy import CompoundSelect, select, union_all
+from sqlalchemy.orm import Session
 
 from capsight.core.annotations import DecisionKind
-from capsight.core.words import CONFIDENT, MismatchKind
+from capsight.core.boxes import Ints
+from capsight.core.words import MismatchKind
 from capsight.db.tables import (
     CheckedImage,
     Decision,
-    Detection,
-    ExtractedLabel,
     GoldBox,
-    Image,
-    Mismatch,
     Project,
     Round,
 )
 from capsight.services.annotations import in_force
 from capsight.services.cards import cards
 from capsight.services.home import Home
-from capsight.services.mismatches import held_out, still_open
+from capsight.services.open_mismatches import open_mismatches, severities
 from capsight.services.projects import current_round, find_project, succession_of
+from capsight.services.rounds.comparison import detected_in, extracted_in, mismatches_of
+from capsight.services.search.catalogue import load_catalogue
 from capsight.services.starting.choosing import MOST_CHOSEN, first_to_box
 from capsight.services.views import ImagePage, Show
 
@@ -61,54 +61,42 @@ def _rank(
     limit: int,
 ) -> tuple[int, list[int]]:
     """How many images pass, and the ids on the page."""
+    catalogue = load_catalogue(session, project)
+    passing = np.ones(len(catalogue.ids), dtype=bool)
+    if filters.show is Show.GOLD:
+        passing = catalogue.among(session.scalars(gold_image_ids()).all())
+    elif filters.show is Show.DECIDED:
+        decided = select(Decision.image_id).filter_by(project_id=project.id).where(in_force())
+        passing = catalogue.among(session.scalars(decided).all())
 
-    def shown(image_id: Mapped[int]) -> ColumnElement[bool]:
-        allowed = image_id.not_in(held_out(project, round_))
-        if filters.show is Show.GOLD:
-            return allowed & image_id.in_(gold_image_ids())
-        if filters.show is Show.DECIDED:
-            return allowed & image_id.in_(select(Decision.image_id).where(in_force()))
-        return allowed
-
-    mismatched = select(Mismatch.image_id).where(still_open(session, project, round_))
-    labels = [] if filters.label is None else succession_of(session, project).members(filters.label)
-    if labels:
-        mismatched = mismatched.where(Mismatch.label_id.in_(labels))
-    if filters.kind is not None:
-        mismatched = mismatched.where(Mismatch.kind == filters.kind)
-
-    worst = mismatched.where(shown(Mismatch.image_id)).group_by(Mismatch.image_id)
-    by_severity = worst.order_by(func.sum(Mismatch.severity).desc(), Mismatch.image_id)
-    ids = list(session.scalars(by_severity.offset(offset).limit(limit)))
-    count_worst = select(func.count()).select_from(worst.subquery())
+    leading, severity = np.zeros_like(passing), np.zeros(len(passing))
+    if round_ is not None:
+        wanted = open_mismatches(session, project, round_, catalogue, filters.label, filters.kind)
+        leading, severity = catalogue.among(wanted.images), severities(wanted, catalogue)
     if filters.kind is not None or filters.show is Show.MISMATCHED:
-        return session.execute(count_worst).scalar_one(), ids
-
-    listed = (Image.project_id == project.id) & shown(Image.id)
-    if labels:
-        listed &= _has_label(round_, labels)
+        passing &= leading
+    elif filters.label is not None:
+        passing &= catalogue.among(_having(session, project, round_, filters.label))
     elif round_ is None and filters.show is Show.ALL:
-        first = first_to_box(session, project, MOST_CHOSEN)
-        ids = first[offset : offset + limit]
-        rest = select(Image.id).where(listed, Image.id.not_in(first)).order_by(Image.id)
-        ids += session.scalars(rest.offset(max(offset - len(first), 0)).limit(limit - len(ids)))
-        return session.execute(select(func.count(Image.id)).where(listed)).scalar_one(), ids
-    if len(ids) < limit:
-        passed = 0 if ids else offset - session.execute(count_worst).scalar_one()
-        others = select(Image.id).where(listed, Image.id.not_in(mismatched)).order_by(Image.id)
-        ids += session.scalars(others.offset(passed).limit(limit - len(ids)))
-    return session.execute(select(func.count(Image.id)).where(listed)).scalar_one(), ids
+        first = catalogue.ids.searchsorted(first_to_box(session, project, MOST_CHOSEN))
+        leading[first], severity[first] = True, -np.arange(len(first))
+
+    worst = np.flatnonzero(passing & leading)
+    worst = worst[np.argsort(-severity[worst], kind="stable")]
+    order = np.concatenate([worst, np.flatnonzero(passing & ~leading)])
+    return len(order), catalogue.ids[order[offset : offset + limit]].tolist()
 
 
-def _has_label(round_: Round | None, labels: list[int]) -> ColumnElement[bool]:
-    sources = [
+def _having(session: Session, project: Project, round_: Round | None, label: int) -> Ints:
+    """The images in which a person, the captions or the detector has the label."""
+    labels = succession_of(session, project).members(label)
+    boxed = union_all(
         select(GoldBox.image_id).where(GoldBox.label_id.in_(labels)),
         select(Decision.image_id).where(Decision.after_label_id.in_(labels), in_force()),
-    ]
+    )
+    parts = [np.array(session.scalars(boxed).all(), dtype=np.int64)]
     if round_ is not None:
-        extracted, mismatched, found = (
-            select(table.image_id).where(table.round_id == round_.id, table.label_id.in_(labels))
-            for table in (ExtractedLabel, Mismatch, Detection)
-        )
-        sources += [extracted, mismatched, found.where(Detection.confidence >= CONFIDENT)]
-    return Image.id.in_(union_all(*sources))
+        mismatches = mismatches_of(session, round_)
+        parts += [source(session, round_).of(labels) for source in (extracted_in, detected_in)]
+        parts.append(mismatches.images[np.isin(mismatches.labels, labels)])
+    return np.concatenate(parts)

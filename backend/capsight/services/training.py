@@ -26,9 +26,10 @@ from capsight.services.rounds.lessons import in_share, picture_of
 from capsight.services.rounds.models import save_models
 from capsight.services.rounds.preparing import Prepared, prepare
 from capsight.services.rounds.publishing import publish
-from capsight.services.rounds.results import Rows, result_rows
+from capsight.services.rounds.results import result_rows
 from capsight.services.rounds.scores import score_round
 from capsight.services.rounds.snapshot import take_snapshot
+from capsight.services.rounds.stored import Rows
 from capsight.services.rounds.surveying import survey
 
 _FOR_ONE_RUN = {"seed", "captions"}

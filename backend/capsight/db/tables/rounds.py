@@ -1,13 +1,17 @@
-"""Rounds and their results. A round's rows are written in one transaction and never changed."""
+"""Rounds and their results. Once a round has its number, its rows never change."""
 
+from collections.abc import Hashable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ColumnElement, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from capsight.core.words import MismatchKind, Share
 from capsight.db.tables.base import Base, Corners, now, owned_by
+
+UNFINISHED = 0
+"""The number of a round whose rows are being written. One that was given up has a negative one."""
 
 
 class Round(Base):
@@ -17,6 +21,7 @@ class Round(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = owned_by("projects", index=False)
     number: Mapped[int]
+    """From 1. A query that does not ask for a number must ask for `Round.finished()`."""
     parent: Mapped[int | None]
     """The number of the round that this one continued from; none if trained from scratch."""
     job_id: Mapped[int | None] = mapped_column(ForeignKey("jobs.id"), unique=True)
@@ -35,6 +40,16 @@ class Round(Base):
     report: Mapped[dict[str, Any]]
     """Counts and times of the run: silver boxes, scored crops, losses."""
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @classmethod
+    def finished(cls) -> ColumnElement[bool]:
+        """The condition that a round is whole. No reader may see any other."""
+        return cls.number > UNFINISHED
+
+    @property
+    def identity(self) -> Hashable:
+        """For keying what is derived from it. The id alone may have been a deleted round's."""
+        return (self.id, self.created_at)
 
 
 class RoundImage(Base):
@@ -83,3 +98,7 @@ class Mismatch(Base):
     kind: Mapped[MismatchKind]
     severity: Mapped[float]
     """From 0 to 1: how far apart the captions and the detections are."""
+
+
+Result = type[RoundImage] | type[Detection] | type[ExtractedLabel] | type[Mismatch]
+RESULTS: tuple[Result, ...] = (RoundImage, Detection, ExtractedLabel, Mismatch)

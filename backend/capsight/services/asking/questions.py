@@ -98,7 +98,8 @@ def _still_open(state: Reviewed, rankings: dict[int, Ranking], wall: bool) -> di
         return not (said.answers(label, vectors.box(row)) or (not wall and label in said.present))
 
     touched = np.zeros(vectors.image_ids.max() + 1, dtype=bool)
-    touched[[one for one in (*state.said, *state.unused) if one < len(touched)]] = True
+    spoken = np.concatenate([state.tally.images, np.fromiter(state.unused, np.int64)])
+    touched[spoken[spoken < len(touched)]] = True
     for label, own in rankings.items():
         kept = ~touched[vectors.found_image_ids[own.rows]]
         kept[~kept] = [is_open(row, label) for row in own.rows[~kept].tolist()]
@@ -132,8 +133,7 @@ def _views(
     usual = np.median([one.boxes for one in labels] or [0])
     for row, spread in zip(rows, reach, strict=True):
         label, box = int(vectors.found.labels[row]), vectors.box(row)
-        if (own := findings.get(int(vectors.found_image_ids[row]))) is None:
-            continue  # The image has been removed.
+        own = findings[int(vectors.found_image_ids[row])]
         card = card_of(own, [label])
         same = [found for found in own.detections if found.label_id == label]
         found = same[int(iou(box, [one.box for one in same]).argmax())]

@@ -5,23 +5,27 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import Select, or_, select, union
+from numpy.typing import NDArray
+from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation
-from capsight.core.boxes import Box, Floats
+from capsight.core.boxes import Box, Floats, Ints
 from capsight.core.succession import Succession
-from capsight.core.words import MismatchKind, Share, Split
-from capsight.db.tables import ExtractedLabel, Image, Mismatch, Project, Round, RoundImage
+from capsight.core.words import Share, Split
+from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.services.home import Home
-from capsight.services.labels.results import todays, todays_vectors
-from capsight.services.labels.tallies import Tally, tally_of
+from capsight.services.labels.results import todays_vectors
+from capsight.services.ledger import Tally, imports_stamp, tally_of
 from capsight.services.projects import succession_of
+from capsight.services.rounds.comparison import PAIR_BASE, extracted_in, mismatches_of
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
+from capsight.services.shelf import Shelf, owner_of
 
 # The vectors of people's boxes, by image and box. They go when their round's do.
 _looks: WeakKeyDictionary[RoundVectors, dict[tuple[int, Box], Floats]] = WeakKeyDictionary()
 _readings: WeakKeyDictionary[RoundVectors, tuple[Floats, Floats]] = WeakKeyDictionary()
+_unusable: Shelf[tuple[frozenset[int], frozenset[int]]] = Shelf()
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Reviewed:
     """For each, the severity of the mismatch if the captions lack its label, or 0."""
     tally: Tally
     unused: frozenset[int]
-    """The images that do not teach: held out, or changed since they were boxed."""
+    """The images that do not teach: held out, removed, or changed since they were boxed."""
 
     @property
     def said(self) -> Mapping[int, Annotation]:
@@ -46,15 +50,16 @@ class Reviewed:
         """The rows of a label's detections, from the confidence `least`, that nobody answered."""
         found = self.vectors.found
         rows = np.flatnonzero((found.labels == label) & (found.scores >= least))
-        images = self.vectors.found_image_ids[rows].tolist()
-        return [
-            row
-            for row, image_id in zip(rows.tolist(), images, strict=True)
-            if image_id not in self.unused
-            if not (
-                (said := self.said.get(image_id)) and said.answers(label, self.vectors.box(row))
-            )
+        images, said = self.vectors.found_image_ids[rows], self.said
+        kept = ~np.isin(images, [*self.unused])
+        spoken = np.flatnonzero(kept & np.isin(images, self.tally.images))
+        kept[spoken] = [
+            not (label in own.complete or own.answers(label, self.vectors.box(row)))
+            for row, image_id in zip(rows[spoken].tolist(), images[spoken].tolist(), strict=True)
+            for own in [said[image_id]]
         ]
+        listed: list[int] = rows[kept].tolist()
+        return listed
 
     def looks(self, image_id: int, boxes: Sequence[Box]) -> list[Floats]:
         """A vector for each box, or none while the image's features are not cached."""
@@ -72,32 +77,48 @@ def reviewed(home: Home, session: Session, project: Project, round_: Round) -> R
     vectors = todays_vectors(load_vectors(home, round_), succession)
     if vectors not in _readings:
         _readings[vectors] = _reading(session, round_, vectors, succession)
-    held = select(RoundImage.image_id).filter_by(round_id=round_.id)
-    changed = select(Image.id).filter_by(project_id=project.id)
-    unused = union(
-        held.where(RoundImage.share != Share.TRAIN),
-        changed.where(or_(Image.pixels_changed, Image.split == Split.TEST)),
-    )
-    tally = tally_of(session, project)
-    ids = frozenset(session.scalars(unused))
-    return Reviewed(home, session, vectors, *_readings[vectors], tally, ids)
+    unused = _unused(session, project, round_, vectors)
+    return Reviewed(home, session, vectors, *_readings[vectors], tally_of(session, project), unused)
+
+
+def _unused(
+    session: Session, project: Project, round_: Round, vectors: RoundVectors
+) -> frozenset[int]:
+    def read() -> tuple[frozenset[int], frozenset[int]]:
+        held = select(RoundImage.image_id).filter_by(round_id=round_.id)
+        own = select(Image.id).filter_by(project_id=project.id)
+        removed = np.setdiff1d(vectors.image_ids, session.scalars(own).all()).tolist()
+        hidden = union(held.where(RoundImage.share != Share.TRAIN), own.filter_by(split=Split.TEST))
+        changed = frozenset(session.scalars(own.where(Image.pixels_changed)))
+        return frozenset([*removed, *session.scalars(hidden)]), changed
+
+    stamp = (round_.identity, imports_stamp(session, project))
+    hidden, changed = _unusable.get(owner_of(session, project.id), stamp, read)
+    if not changed:
+        return hidden
+    # Only an import sets this flag, but a decision clears it.
+    still = select(Image.id).filter_by(project_id=project.id).where(Image.pixels_changed)
+    return hidden.union(session.scalars(still))
 
 
 def _reading(
     session: Session, round_: Round, vectors: RoundVectors, succession: Succession
 ) -> tuple[Floats, Floats]:
-    pairs = [*zip(vectors.found_image_ids.tolist(), vectors.found.labels.tolist(), strict=True)]
+    pairs = vectors.found_image_ids * PAIR_BASE + vectors.found.labels
 
-    def by_detection(listed: Select[int, int, float]) -> Floats:
-        rows = session.execute(listed.filter_by(round_id=round_.id))
-        values = {(image_id, label_id): value for image_id, label_id, value in rows}
-        return np.array([values.get(pair, 0) for pair in pairs], dtype=np.float32)
+    def by_detection(images: Ints, labels: Ints, values: NDArray[np.float64]) -> Floats:
+        """Of two labels that have become one, the higher value counts."""
+        numbers, places = np.unique(
+            images * PAIR_BASE + succession.ids(labels), return_inverse=True
+        )
+        best = np.zeros(len(numbers) + 1, np.float32)
+        np.maximum.at(best, places, values.astype(np.float32))
+        at = numbers.searchsorted(pairs)
+        return np.where(np.append(numbers, -1)[at] == pairs, best[at], np.float32(0))
 
-    given, lacking = (todays(table.label_id, succession) for table in (ExtractedLabel, Mismatch))
-    # A label that image evidence gave has no word, and is the detector's own opinion again.
-    said = select(ExtractedLabel.image_id, given, ExtractedLabel.score)
-    unsaid = select(Mismatch.image_id, lacking, Mismatch.severity)
+    # A label that image evidence gave scores 0, since it is the detector's own opinion again.
+    given, every = extracted_in(session, round_), mismatches_of(session, round_)
     return (
-        by_detection(said.where(ExtractedLabel.word != "")),
-        by_detection(unsaid.where(Mismatch.kind == MismatchKind.NOT_CAPTIONED)),
+        by_detection(given.images, given.labels, given.values),
+        by_detection(every.images, every.labels, every.severities * ~every.undetected),
     )

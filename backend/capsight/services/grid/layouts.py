@@ -76,7 +76,7 @@ def _make(home: Home, round_: Round, image_ids: Ints, folder: Path, progress: Pr
     mismatch = scores[analysis.image_ids.searchsorted(image_ids)].astype(np.float32)
     ids = image_ids[precedence(mismatch)]
     vectors = load_vectors(home, round_)
-    looks = vectors.images[vectors.image_ids.searchsorted(ids)]
+    looks = vectors.scenes[vectors.image_ids.searchsorted(ids)]
     return lay_out(ids, looks, _most_alike(folder, ids), progress=progress)
 
 

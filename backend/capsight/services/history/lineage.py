@@ -38,7 +38,7 @@ def lineage(session: Session, project: Project) -> dict[int, Descent]:
     query = select(
         *(Round.number, Round.parent, Round.map50, Round.created_at, Round.folder),
         *(Round.last_decision_id, Round.scores["test_key"].as_string().label("test_key")),
-    ).where(Round.project_id == project.id)
+    ).where(Round.project_id == project.id, Round.finished())
     rounds: dict[int, Descent] = {}
     for row in session.execute(query.order_by(Round.number)):
         rounds[row.number] = Descent(**row._asdict(), base=rounds.get(row.parent or row.number - 1))
@@ -46,7 +46,8 @@ def lineage(session: Session, project: Project) -> dict[int, Descent]:
 
 
 def find_round(session: Session, project: Project, number: int) -> Round:
-    round_ = session.scalar(select(Round).filter_by(project_id=project.id, number=number))
+    numbered = select(Round).filter_by(project_id=project.id, number=number)
+    round_ = session.scalar(numbered.where(Round.finished()))
     if round_ is None:
         raise NotFoundError(
             f'"{project.name}" has no round {number}. `capsight rounds` lists those that it has.'

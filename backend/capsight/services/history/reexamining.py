@@ -35,7 +35,7 @@ def examine_unexamined(home: Home, progress: Progress) -> bool:
 
     Their stored detections would not do: they end at a confidence of 0.05, and curves do not.
     """
-    scored = select(Round.id, Round.folder).where(Round.map50.is_not(None))
+    scored = select(Round.id, Round.folder).where(Round.finished(), Round.map50.is_not(None))
     with home.db.read() as session:
         rounds = session.execute(scored.order_by(Round.id.desc())).all()
     failure = None

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from sqlalchemy import ColumnElement, case, select
 from sqlalchemy.orm import QueryableAttribute, Session
 
@@ -33,19 +34,21 @@ def todays_detections(found: Sequence[Detection], succession: Succession) -> lis
     ]
 
 
-@lru_cache(maxsize=3)
+_todays: WeakKeyDictionary[RoundVectors, tuple[Succession, RoundVectors]] = WeakKeyDictionary()
+
+
 def todays_vectors(vectors: RoundVectors, succession: Succession) -> RoundVectors:
     """With the detections' labels as they are today. Those of removed labels are left out."""
     if not succession:
         return vectors
-    found = replace(vectors.found, labels=succession.ids(vectors.found.labels))
-    kept = found.labels != GONE
-    return replace(
-        vectors,
-        found=found[kept],
-        found_image_ids=vectors.found_image_ids[kept],
-        found_bytes=vectors.found_bytes[kept],
-    )
+    known = _todays.get(vectors)
+    if known is None or known[0] != succession:
+        found = replace(vectors.found, labels=succession.ids(vectors.found.labels))
+        kept = np.flatnonzero(found.labels != GONE)
+        ids = vectors.found_image_ids[kept]
+        known = (succession, replace(vectors, found=found[kept], found_image_ids=ids, kept=kept))
+        _todays[vectors] = known
+    return known[1]
 
 
 def moot_pairs(

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,15 +9,14 @@ from capsight.analytics.mismatches import disagreements
 from capsight.core.detections import Detections
 from capsight.core.settling import is_settled
 from capsight.core.words import CONFIDENT, Share
-from capsight.db.tables import Base, Detection, ExtractedLabel, Mismatch, RoundImage
+from capsight.db.tables import Detection, ExtractedLabel, Mismatch, RoundImage
 from capsight.learning.silver import same_objects
 from capsight.services.rounds.captions import Reading
 from capsight.services.rounds.snapshot import Item, Snapshot
+from capsight.services.rounds.stored import Rows
 
 LEAST_SHOWN = 0.05
 LEAST_GUESS = 0.01
-
-Rows = dict[type[Base], list[dict[str, Any]]]
 
 
 def result_rows(

@@ -9,7 +9,7 @@ from capsight.core.boxes import Floats
 from capsight.core.detections import Detections
 from capsight.core.progress import Progress, tracked
 from capsight.core.words import Share
-from capsight.db.tables import Detection, ExtractedLabel, Mismatch, Project, Round, RoundImage
+from capsight.db.tables import Detection, ExtractedLabel, Project, Round, RoundImage
 from capsight.learning.descriptors import describe_boxes, describe_image, unit
 from capsight.learning.detector import Detector
 from capsight.learning.extractor.terms import Names
@@ -19,9 +19,10 @@ from capsight.learning.views import PLAIN
 from capsight.services.home import Home
 from capsight.services.projects import current_round
 from capsight.services.rounds.lessons import picture_of
+from capsight.services.rounds.mapping import is_whole
 from capsight.services.rounds.models import load_detector
-from capsight.services.rounds.results import Rows
 from capsight.services.rounds.snapshot import Snapshot, checked, take_snapshot
+from capsight.services.rounds.stored import Rows, stored_rows
 from capsight.services.rounds.vectors import VECTORS, RoundVectors, as_bytes
 from capsight.services.workbench.analysing import analyse
 from capsight.services.workbench.analysis import ANALYSIS
@@ -43,7 +44,10 @@ def survey(
 
 
 def survey_unsurveyed(home: Home, progress: Progress) -> bool:
-    """A chore: survey a current round that has no views. Returns whether there was one."""
+    """A chore: survey a current round whose views are missing or damaged.
+
+    Returns whether there was one.
+    """
     with home.db.read() as session:
         projects = session.scalars(select(Project))
         rounds = {project.name: current_round(session, project) for project in projects}
@@ -55,15 +59,11 @@ def survey_unsurveyed(home: Home, progress: Progress) -> bool:
 
 
 def is_surveyed(home: Home, round_: Round) -> bool:
-    return all((home.path / round_.folder / name).exists() for name in (ANALYSIS, VECTORS))
+    return all(is_whole(home.path / round_.folder / name) for name in (ANALYSIS, VECTORS))
 
 
 def survey_stored(home: Home, snapshot: Snapshot, round_: Round, progress: Progress) -> None:
-    rows: Rows = defaultdict(list)
-    with home.db.read() as session:
-        for table in (RoundImage, Detection, ExtractedLabel, Mismatch):
-            listed = select(table.__table__).filter_by(round_id=round_.id)
-            rows[table] = [dict(row) for row in session.execute(listed).mappings()]
+    rows = stored_rows(home, round_)
     survey(home, snapshot, round_, rows, load_detector(home, round_, round_.label_ids), progress)
 
 

@@ -1,12 +1,13 @@
 """What a round's images, labels and detections look like, as vectors. It needs no torch."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from capsight.core.boxes import Box, Floats, Ints, as_boxes
@@ -16,8 +17,43 @@ from capsight.core.files import write_atomically
 from capsight.db.tables import Image, Round
 from capsight.learning.descriptors import describe_boxes, feature_file, read_features, unit
 from capsight.services.home import Home
+from capsight.services.rounds.mapping import UNREADABLE, mapped, version_of
+from capsight.services.shelf import Shelf
 
 VECTORS = "vectors.safetensors"
+
+_ROWS_AT_ONCE = 256
+"""As floats, they stay in the processor's cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Directions:
+    """Unit vectors, made only for the rows that are asked for: all would fill the memory."""
+
+    stored: NDArray[Any]  # (any, channels), of any length
+    kept: Ints | None = None
+    """The stored row behind each row, if some are left out."""
+
+    def __getitem__(self, rows: int | slice | Ints | Sequence[int]) -> Floats:
+        return unit(self.stored[rows if self.kept is None else self.kept[rows]].astype(np.float32))
+
+    def cosines(self, vector: Floats) -> Floats:
+        """Of every row with a unit vector."""
+        cosines: Floats = self._of_each_row(lambda part: part @ vector) / self._lengths
+        return cosines if self.kept is None else cosines[self.kept]
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        squares = self._of_each_row(lambda part: np.einsum("ij,ij->i", part, part))
+        lengths: Floats = np.sqrt(squares).clip(min=1e-9)
+        return lengths
+
+    def _of_each_row(self, measure: Callable[[Floats], Floats]) -> Floats:
+        values = np.empty(len(self.stored), np.float32)
+        for start in range(0, len(values), _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            values[part] = measure(self.stored[part].astype(np.float32))
+        return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +61,7 @@ class RoundVectors:
     """Of the images that reviewers may see. Some of them may have been removed since."""
 
     image_ids: Ints  # (N,), ascending
-    images: Floats  # (N, channels), unit
+    images: NDArray[np.floating[Any]]  # (N, channels): `scenes`, perhaps at half precision
     label_ids: Ints  # (L,)
     labels: Floats  # (L, any width), unit: how each looks and, with captions, what its name means
     found: Detections  # (M,): the stored detections, in pixels, with label ids and confidences
@@ -33,11 +69,17 @@ class RoundVectors:
     found_bytes: NDArray[np.int8]  # (M, channels): `looks`, each row stretched to fill a byte
     scale: Floats  # (channels,): turns cached features into tokens
     features_key: str
+    kept: Ints | None = None  # (M,): the rows of `found_bytes` that remain, once labels are removed
 
     @cached_property
-    def looks(self) -> Floats:
-        """A unit vector (M, channels) for each detection."""
-        return unit(self.found_bytes.astype(np.float32))
+    def looks(self) -> Directions:
+        """A unit vector for each detection."""
+        return Directions(self.found_bytes, self.kept)
+
+    @cached_property
+    def scenes(self) -> Directions:
+        """A unit vector for each image."""
+        return Directions(self.images)
 
     def found_in(self, image_id: int) -> slice:
         """The rows of one image's detections, most confident first."""
@@ -60,7 +102,6 @@ class RoundVectors:
 
     def save(self, folder: Path) -> None:
         arrays = {name: v for name, v in vars(self).items() if isinstance(v, np.ndarray)}
-        arrays.pop("looks", None)
         arrays |= {f"found.{name}": array for name, array in vars(self.found).items()}
         arrays["images"] = self.images.astype(np.float16)
         plain = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
@@ -74,21 +115,21 @@ def as_bytes(looks: Floats) -> NDArray[np.int8]:
     return stretched
 
 
+_loaded: Shelf[RoundVectors] = Shelf()
+
+
 def load_vectors(home: Home, round_: Round) -> RoundVectors:
-    return _read(home.path / round_.folder / VECTORS)
-
-
-@lru_cache(maxsize=3)
-def _read(path: Path) -> RoundVectors:
+    """Mapped from the disk. A worker makes a missing or damaged file again."""
+    path = home.path / round_.folder / VECTORS
     try:
-        with safe_open(path, framework="np") as file:
-            names = file.keys()
-            arrays = {name: file.get_tensor(name) for name in names}
-            key = file.metadata()["features_key"]
-    except (OSError, SafetensorError) as error:
+        return _loaded.get((home.path, round_.project_id), version_of(path), lambda: _read(path))
+    except UNREADABLE as error:
         raise NotReadyError(
             "This round's views are being prepared. They will appear in a moment."
         ) from error
+
+
+def _read(path: Path) -> RoundVectors:
+    arrays, facts = mapped(path)
     found = Detections(*(arrays.pop(f"found.{name}") for name in ("boxes", "labels", "scores")))
-    arrays["images"] = unit(arrays["images"].astype(np.float32))
-    return RoundVectors(**arrays, found=found, features_key=key)
+    return RoundVectors(**arrays, found=found, features_key=facts["features_key"])

@@ -33,7 +33,7 @@ def nearest_objects(
         )
     allowed = allowed.copy()
     allowed[own] &= overlaps < SAME_OBJECT
-    cosines = vectors.looks @ look
+    cosines = vectors.looks.cosines(look)
     rows = np.flatnonzero(allowed)
     if len(rows) > _CANDIDATES:
         rows = np.sort(rows[np.argpartition(-cosines[rows], _CANDIDATES)[:_CANDIDATES]])

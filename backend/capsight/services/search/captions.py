@@ -4,18 +4,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, count, groupby
 
 import numpy as np
 
 from capsight.core.boxes import Ints
 from capsight.core.errors import InputError
-from capsight.db.tables import Project
 from capsight.learning.extractor.terms import Names
-from capsight.services.annotations import load_captions
+from capsight.services.annotations import captions_in_parts
 from capsight.services.home import Home
 from capsight.services.search.views import SearchText
+from capsight.services.shelf import Shelf
 
 MOST_WORDS = 40
 
@@ -112,11 +111,16 @@ def marked(caption: str, phrases: Sequence[Phrase]) -> list[SearchText]:
     ]
 
 
-@lru_cache(maxsize=3)
+_indexes: Shelf[CaptionIndex] = Shelf()
+
+
 def caption_index(home: Home, project_id: int, imports_stamp: Hashable) -> CaptionIndex:
-    with home.db.read() as session:
-        captions = load_captions(session, session.get_one(Project, project_id))
-    return CaptionIndex(captions)
+    """Call it outside any transaction."""
+
+    def read() -> CaptionIndex:
+        return CaptionIndex(captions_in_parts(home, project_id))
+
+    return _indexes.get((home, project_id), imports_stamp, read)
 
 
 def _words(text: str) -> list[str]:

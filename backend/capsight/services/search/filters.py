@@ -1,24 +1,23 @@
 """Narrowing a search by label, confidence, kind of mismatch and state."""
 
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
-from sqlalchemy import case, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Flags, Floats, Ints
 from capsight.core.words import CONFIDENT, MismatchKind
-from capsight.db.tables import Decision, ExtractedLabel, GoldBox, Mismatch, Project, Round
+from capsight.db.tables import Decision, GoldBox, Project, Round
 from capsight.services.annotations import in_force, load_annotations
 from capsight.services.home import Home
 from capsight.services.labels.results import todays_vectors
-from capsight.services.mismatches import PAIR_BASE, settled_pairs
+from capsight.services.open_mismatches import open_mismatches, severities
 from capsight.services.projects import succession_of
 from capsight.services.queue import gold_image_ids
+from capsight.services.rounds.comparison import PAIR_BASE, extracted_in
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
 from capsight.services.search.catalogue import Catalogue
-from capsight.services.search.shelf import Shelf
 from capsight.services.search.views import SearchState
 
 
@@ -55,18 +54,6 @@ class Sifted:
         return np.isin(vectors.found_image_ids * PAIR_BASE + vectors.found.labels, self.pairs)
 
 
-@dataclass(frozen=True, eq=False)
-class _Comparison:
-    """A round's extracted labels and mismatches."""
-
-    extracted: Ints  # (E, 2): image and label
-    mismatches: Ints  # (M, 3): image, label, and whether it is a label that was not detected
-    severities: Floats  # (M,)
-
-
-_comparisons: Shelf[_Comparison] = Shelf(4)
-
-
 def sift(
     home: Home,
     session: Session,
@@ -79,22 +66,12 @@ def sift(
     severity = np.zeros(len(passing), dtype=np.float32)
     pairs = detected = captioned = np.zeros(0, dtype=np.int64)
     if round_ is not None:
-        key = (home, round_.id, round_.created_at)
-        comparison = _comparisons.get(key, lambda: _comparison(session, round_.id))
-        images, labels, undetected = comparison.mismatches.T
-        settled = [i * PAIR_BASE + label for i, label in settled_pairs(session, project, round_)]
-        counting = np.isin(images, catalogue.ids) & ~np.isin(images * PAIR_BASE + labels, settled)
+        wanted = open_mismatches(session, project, round_, catalogue, filters.label, filters.kind)
         succession = succession_of(session, project)
-        labels = succession.ids(labels)
         if filters.label is not None:
-            counting &= labels == filters.label
-            given = np.isin(comparison.extracted[:, 1], succession.members(filters.label))
-            captioned = comparison.extracted[given, 0]
-        if filters.kind is not None:
-            counting &= undetected == (filters.kind is MismatchKind.NOT_DETECTED)
-        pairs = (images * PAIR_BASE + labels)[counting]
-        positions = catalogue.ids.searchsorted(images[counting])
-        np.add.at(severity, positions, comparison.severities[counting])
+            captioned = extracted_in(session, round_).of(succession.members(filters.label))
+        pairs = wanted.images * PAIR_BASE + succession.ids(wanted.labels)
+        severity = severities(wanted, catalogue).astype(np.float32)
         if filters.label is not None or filters.least is not None:
             vectors = todays_vectors(load_vectors(home, round_), succession)
             detected = vectors.found_image_ids[filters.detections(vectors, CONFIDENT)]
@@ -130,22 +107,3 @@ def _boxed(session: Session, project: Project, label: int) -> Ints:
         if all(box.label != label for box in said.boxes)
     }
     return np.fromiter((imported | drawn) - emptied, dtype=np.int64)
-
-
-def _comparison(session: Session, round_id: int) -> _Comparison:
-    undetected = case((Mismatch.kind == MismatchKind.NOT_DETECTED, 1), else_=0)
-    queries = (
-        select(ExtractedLabel.image_id, ExtractedLabel.label_id),
-        select(Mismatch.image_id, Mismatch.label_id, undetected, Mismatch.severity),
-    )
-    extracted, mismatches = (
-        np.fromiter(
-            chain.from_iterable(session.execute(query.filter_by(round_id=round_id))), float
-        ).reshape(-1, len(query.selected_columns))
-        for query in queries
-    )
-    return _Comparison(
-        extracted.astype(np.int64),
-        mismatches[:, :3].astype(np.int64),
-        mismatches[:, 3].astype(np.float32),
-    )

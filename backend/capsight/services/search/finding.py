@@ -52,7 +52,7 @@ def search(
     with home.db.read() as session:
         project = find_project(session, project_name)
         round_ = current_round(session, project)
-        catalogue = load_catalogue(home, session, project)
+        catalogue = load_catalogue(session, project)
         filters = query.filters
         if query.by is SearchBy.BOX:  # Its results are detections, however faint.
             filters = replace(filters, least=filters.least or 1e-9)

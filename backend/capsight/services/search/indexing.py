@@ -96,7 +96,7 @@ def _trained_projects(home: Home) -> list[tuple[int, str, Catalogue]]:
     """The smallest first, so that a large one does not keep the others waiting for hours."""
     with home.db.read() as session:
         listed = [
-            (p.id, Settings.checked(p.settings).siglip_model, load_catalogue(home, session, p))
+            (p.id, Settings.checked(p.settings).siglip_model, load_catalogue(session, p))
             for p in session.scalars(select(Project)).all()
             if (round_ := current_round(session, p))
             and (home.path / round_.folder / VECTORS).exists()

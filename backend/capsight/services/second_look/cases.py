@@ -16,14 +16,12 @@ from capsight.core.detections import Detections
 from capsight.core.words import CONFIDENT
 from capsight.db.tables import Decision, Detection, ExtractedLabel, Image, Project, Round
 from capsight.learning.descriptors import feature_file, read_features
-from capsight.services.annotations import in_force, load_annotations, load_captions
+from capsight.services.annotations import IMAGES_A_QUERY, in_force, load_annotations, load_captions
 from capsight.services.home import Home
-from capsight.services.mismatches import held_out
+from capsight.services.mismatches import is_shown
 from capsight.services.projects import succession_of
 from capsight.services.rounds.vectors import RoundVectors
 from capsight.services.second_look.claims import Claim, Subject, claims_of
-
-IMAGES_A_QUERY = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +97,9 @@ def load_cases(
 def shown_images(
     session: Session, project: Project, round_: Round, image_ids: Collection[int]
 ) -> dict[int, Image]:
-    listed = select(Image).filter_by(pixels_changed=False).where(Image.id.in_(image_ids))
-    images = session.scalars(listed.where(Image.id.not_in(held_out(project, round_))))
+    listed = select(Image).filter_by(project_id=project.id, pixels_changed=False)
+    listed = listed.where(Image.id.in_(image_ids))
+    images = session.scalars(listed.where(is_shown(round_)))
     return {image.id: image for image in images}
 
 
@@ -124,7 +123,9 @@ def _cases(
         absent[decision.image_id] += succession.todays(decision.label_ids)
     refusing = [i for i, said in annotations.items() if said.rejected or i in absent]
     confident = select(Detection).where(
-        Detection.image_id.in_(refusing), Detection.confidence >= CONFIDENT
+        Detection.image_id.in_(refusing),
+        Detection.confidence >= CONFIDENT,
+        Detection.round_id.not_in(select(Round.id).where(~Round.finished())),
     )
     found = defaultdict(list)
     for row in session.scalars(confident.order_by(Detection.confidence.desc())):

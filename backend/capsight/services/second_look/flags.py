@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from capsight.db.tables import Dismissal, Image, Project, User
 from capsight.services.home import Home
-from capsight.services.mismatches import held_out
+from capsight.services.mismatches import is_shown
 from capsight.services.projects import find_project
 from capsight.services.review import find_image
 from capsight.services.second_look.dossier import Dossier, Moment, open_dossier
@@ -85,6 +85,4 @@ def _still_shown(session: Session, moment: Moment, dossier: Dossier) -> set[int]
         bindparam(None, ids, Image.id.type, expanding=True, literal_execute=True)
     )
     listed = select(Image.id).filter_by(pixels_changed=False).where(flagged)
-    return set(
-        session.scalars(listed.where(Image.id.not_in(held_out(moment.project, moment.round_))))
-    )
+    return set(session.scalars(listed.where(is_shown(moment.round_))))

@@ -100,6 +100,6 @@ def _scenes(collection: Collection, vectors: RoundVectors | None) -> Scenes:
         return collection.scenes
     described = np.isin(collection.ids, vectors.image_ids)
     looks = np.zeros((len(described), vectors.images.shape[1]), np.float32)
-    looks[described] = vectors.images[vectors.image_ids.searchsorted(collection.ids[described])]
+    looks[described] = vectors.scenes[vectors.image_ids.searchsorted(collection.ids[described])]
     # Images that came after the round make a scene of their own.
     return find_scenes(looks)

@@ -1,20 +1,18 @@
 """What a decision on a word or on image evidence would change, before it is made."""
 
 import numpy as np
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from capsight.core.boxes import Flags, Ints
 from capsight.core.errors import ConflictError
 from capsight.core.settling import is_settled
 from capsight.core.words import CONFIDENT
-from capsight.db.tables import CheckedImage, Decision, Project
+from capsight.db.tables import Project
 from capsight.db.tables.words import WordDecisionKind
 from capsight.learning.extractor.evidence import evidenced, room, under_ceilings
 from capsight.learning.extractor.rules import Rule
-from capsight.services.annotations import load_annotations
 from capsight.services.home import Home
-from capsight.services.mismatches import PAIRS_A_QUERY
+from capsight.services.ledger import tally_of
 from capsight.services.projects import find_project
 from capsight.services.words.current import Subject, find_subject
 from capsight.services.words.deciding import WordAct
@@ -82,19 +80,12 @@ def _unsettled(session: Session, project: Project, subject: Subject, images: Int
     """Whether a disagreement on the label would count as a mismatch in each of these images."""
     ids, vectors = subject.opened.words.image_ids[images], subject.vectors
     settled = _complete(subject)[images]
-    decided = session.scalars(select(Decision.image_id).filter_by(project_id=project.id)).all()
-    checked = session.scalars(select(CheckedImage.image_id)).all()
-    doubtful = np.isin(ids, decided) | np.isin(ids, checked) & ~settled
-    settled[doubtful] = False
-    asked = ids[doubtful].tolist()
-    for start in range(0, len(asked), PAIRS_A_QUERY):
-        annotations = load_annotations(session, project, asked[start : start + PAIRS_A_QUERY])
-        for image_id, said in annotations.items():
-            found = vectors.found[vectors.found_in(image_id)]
-            confident = found.boxes[
-                (found.labels == subject.label_id) & (found.scores >= CONFIDENT)
-            ]
-            settled[ids.searchsorted(image_id)] = is_settled(
-                said, subject.label_id, confident.tolist()
-            )
+    tally = tally_of(session, project)
+    for place in np.flatnonzero(np.isin(ids, tally.images)).tolist():
+        own = tally.said[int(ids[place])]
+        settled[place] = is_settled(own, subject.label_id, ())
+        if not settled[place]:
+            found = vectors.found[vectors.found_in(ids[place])]
+            wanted = (found.labels == subject.label_id) & (found.scores >= CONFIDENT)
+            settled[place] = is_settled(own, subject.label_id, found.boxes[wanted].tolist())
     return ~settled

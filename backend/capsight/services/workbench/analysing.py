@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -21,15 +20,13 @@ from capsight.core.words import CONFIDENT
 from capsight.db.tables import ExtractedLabel, Mismatch, Round
 from capsight.services.home import Home
 from capsight.services.rounds.snapshot import Snapshot
+from capsight.services.rounds.stored import Rows
 from capsight.services.rounds.vectors import RoundVectors
 from capsight.services.workbench.analysis import SIDES, Analysis, Pairs, Row, load_analysis
 from capsight.services.workbench.arrangement import pins, row_names
 from capsight.services.workbench.counting import Tally
 from capsight.services.workbench.row_terms import row_terms
 from capsight.services.workbench.views import SLOTS
-
-if TYPE_CHECKING:
-    from capsight.services.rounds.results import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +42,7 @@ class _Earlier:
 
 
 def analyse(
-    home: Home, snapshot: Snapshot, round_: Round, rows: "Rows", vectors: RoundVectors
+    home: Home, snapshot: Snapshot, round_: Round, rows: Rows, vectors: RoundVectors
 ) -> None:
     """Write the analysis into the round's folder."""
     ids, label_ids = vectors.image_ids, vectors.label_ids
@@ -55,7 +52,7 @@ def analyse(
     pairs = round_pairs(rows, vectors, read)
     earlier = _earlier(home, snapshot, ids)
 
-    problem = Problem.scaled(*round_inputs(pairs, vectors, snapshot.every_name), vectors.images)
+    problem = Problem.scaled(*round_inputs(pairs, vectors, snapshot.every_name), vectors.scenes[:])
     previous = Partition(earlier_split(earlier.tree, ROOT, label_ids), earlier.image_rows)
     top = cocluster(problem, previous, earlier.held)
     tree = with_inherited_keys(label_tree(problem, top, label_ids, earlier.tree), earlier.tree)
@@ -86,7 +83,7 @@ def analyse(
     ).save(home.path / round_.folder)
 
 
-def round_pairs(rows: "Rows", vectors: RoundVectors, read: Flags) -> Pairs:
+def round_pairs(rows: Rows, vectors: RoundVectors, read: Flags) -> Pairs:
     """A match is a confident detection that the captions give too, if the image has any `read`."""
     places = {image: place for place, image in enumerate(vectors.image_ids.tolist())}
     extracted = {(row["image_id"], row["label_id"]) for row in rows[ExtractedLabel]}
@@ -114,7 +111,7 @@ def round_inputs(
     occurrences = sparse.csr_array((np.ones(len(columns)), (pairs.images, columns)), shape)
     matches = sparse.csr_array(((pairs.sides == 0).astype(float), (pairs.images, columns)), shape)
     spelled = [names[label] for label in vectors.label_ids.tolist()]
-    return matches, label_vectors(vectors.labels, spelled, occurrences, vectors.images)
+    return matches, label_vectors(vectors.labels, spelled, occurrences, vectors.scenes[:])
 
 
 def _earlier(home: Home, snapshot: Snapshot, ids: Ints) -> _Earlier:

@@ -1,13 +1,12 @@
 """A round's analysis, as it is stored in the round's folder."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import orjson
 from numpy.typing import ArrayLike
-from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from capsight.analytics.tree import Tree
@@ -16,6 +15,8 @@ from capsight.core.errors import NotReadyError
 from capsight.core.files import write_atomically
 from capsight.db.tables import Round
 from capsight.services.home import Home
+from capsight.services.rounds.mapping import UNREADABLE, mapped, version_of
+from capsight.services.shelf import Shelf
 from capsight.services.workbench.views import LinkSide
 
 ANALYSIS = "analysis.safetensors"
@@ -77,24 +78,22 @@ class Analysis:
         write_atomically(folder / ANALYSIS, content, durable=True)
 
 
+_loaded: Shelf[Analysis] = Shelf()
+
+
 def load_analysis(home: Home, round_: Round) -> Analysis:
     path = home.path / round_.folder / ANALYSIS
     try:
-        # The file is written again when the round is surveyed again.
-        stat = path.stat()
-        return _read(path, (stat.st_ino, stat.st_mtime_ns))
-    except (OSError, SafetensorError) as error:
+        return _loaded.get((home.path, round_.project_id), version_of(path), lambda: _read(path))
+    except UNREADABLE as error:
         raise NotReadyError(
             "This round's labels and images are being grouped. They will appear in a moment."
         ) from error
 
 
-@lru_cache(maxsize=8)
-def _read(path: Path, version: object) -> Analysis:
-    with safe_open(path, framework="np") as file:
-        names = file.keys()
-        arrays = {name: file.get_tensor(name) for name in names}
-        facts = orjson.loads(file.metadata()["facts"])
+def _read(path: Path) -> Analysis:
+    arrays, metadata = mapped(path)
+    facts = orjson.loads(metadata["facts"])
     return Analysis(
         image_ids=arrays.pop("image_ids"),
         image_rows=arrays.pop("image_rows"),

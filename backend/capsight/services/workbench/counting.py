@@ -15,8 +15,9 @@ from capsight.core.boxes import Flags, Ints
 from capsight.core.succession import GONE, Succession
 from capsight.core.words import Split
 from capsight.db.tables import Image, Project, Round
-from capsight.services.mismatches import PAIR_BASE, imports_stamp, settled_pairs
-from capsight.services.projects import succession_of
+from capsight.services.ledger import imports_stamp, settled_pairs
+from capsight.services.rounds.comparison import PAIR_BASE
+from capsight.services.settlement import Settlement
 from capsight.services.workbench.analysis import SIDES, Analysis, Pairs
 from capsight.services.workbench.views import LinkCounts
 
@@ -99,7 +100,7 @@ class Tally:
 
 
 _rows: WeakKeyDictionary[Analysis, tuple[Hashable, Ints]] = WeakKeyDictionary()
-_tallies: WeakKeyDictionary[Analysis, tuple[Hashable, Tally]] = WeakKeyDictionary()
+_tallies: WeakKeyDictionary[Analysis, tuple[Settlement, Tally]] = WeakKeyDictionary()
 
 
 def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints:
@@ -116,18 +117,18 @@ def present_rows(session: Session, project: Project, analysis: Analysis) -> Ints
 def tally(session: Session, project: Project, round_: Round, analysis: Analysis) -> Tally:
     rows = present_rows(session, project, analysis)
     settled = settled_pairs(session, project, round_)
-    succession = succession_of(session, project)
+    succession = settled.succession
     known = _tallies.get(analysis)
-    if known is None or known[1].image_rows is not rows or known[0] != (settled, succession):
+    if known is None or known[1].image_rows is not rows or known[0] is not settled:
         pairs = analysis.pairs
         kept = rows[pairs.images] >= 0
         doubtful = np.flatnonzero(pairs.sides > 0)
         numbers = analysis.image_ids[pairs.images[doubtful]] * PAIR_BASE + pairs.labels[doubtful]
-        kept[doubtful] &= ~among(numbers, [image * PAIR_BASE + label for image, label in settled])
+        kept[doubtful] &= ~among(numbers, settled.mismatches.numbers[settled.settled])
         live = Pairs(*(array[kept] for array in vars(pairs).values()))
         live, pairs = (_under_todays_labels(each, succession) for each in (live, pairs))
         counted = Tally(rows, len(analysis.rows), live, pairs)
-        known = _tallies[analysis] = ((settled, succession), counted)
+        known = _tallies[analysis] = (settled, counted)
     return known[1]
 
 
@@ -141,7 +142,7 @@ def _under_todays_labels(pairs: Pairs, succession: Succession) -> Pairs:
     return Pairs(pairs.images[kept], labels[kept], pairs.sides[kept], pairs.scores[kept])
 
 
-def among(ascending: Ints, numbers: Sequence[int]) -> Flags:
+def among(ascending: Ints, numbers: Sequence[int] | Ints) -> Flags:
     """Which of `ascending` are in `numbers`, without sorting them again."""
     flags = np.zeros(len(ascending) + 1, dtype=bool)
     at = ascending.searchsorted(numbers)
