@@ -6,8 +6,8 @@ Every integer has 64 bits, and text sorts by code point whatever the server's lo
 from typing import Any
 
 from sqlalchemy import Column, Integer, String, TypeDecorator
-from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDDLCompiler, PGTypeCompiler
-from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
+from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
+from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg, PGDialect_psycopg
 
 from capsight.db.lists import InlineIds
 
@@ -30,7 +30,7 @@ class Definitions(PGDDLCompiler):
         return f"{name} {kind} {rest}".rstrip()
 
 
-class Statements(InlineIds, PGCompiler):
+class Statements(InlineIds, PGCompiler_psycopg):
     pass
 
 
