@@ -1,11 +1,15 @@
-"""Accounts for tests, without the cost of a password."""
+"""Accounts for tests."""
 
+from argon2 import PasswordHasher
 from sqlalchemy import select
 
 from capsight.core.words import Role
 from capsight.db.tables import Member, User
 from capsight.services.access import Purpose, issue
+from capsight.services.accounts import passwords
 from capsight.services.projects import find_project
+
+PASSWORD = "a few unrelated words"
 
 
 def join(home, project, name, role):
@@ -22,3 +26,8 @@ def join(home, project, name, role):
 
 def bearer(secret):
     return {"Authorization": f"Bearer {secret}"}
+
+
+def cheap_hashes(monkeypatch):
+    """Real Argon2, at its least cost."""
+    monkeypatch.setattr(passwords, "hasher", PasswordHasher(1, 8, 1))

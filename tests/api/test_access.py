@@ -1,11 +1,10 @@
-import re
 from datetime import timedelta
 
 import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import update
 
-from capsight.api.app import create_api, create_app
+from capsight.api.app import create_app
 from capsight.api.guard import LARGEST_BODY
 from capsight.api.site import Site
 from capsight.core.errors import InputError
@@ -13,27 +12,7 @@ from capsight.db.tables import Token
 from capsight.db.tables.base import now
 from capsight.services.access import Purpose, invite_owner
 from capsight.services.home import Home
-from tests.seeding import seed_project
-
-
-def bearer(secret):
-    return {"Authorization": f"Bearer {secret}"}
-
-
-def test_a_stranger_gets_only_the_health_check(home, stranger):
-    seed_project(home)
-    invite_owner(home)
-    answers = {}
-    for path, operations in create_api().openapi()["paths"].items():
-        address = re.sub(r"\{\w+\}", "1", path.replace("{project}", "toys"))
-        for method in operations:
-            answers[method, path] = {
-                stranger.request(method, address, headers=headers).status_code
-                for headers in ({}, bearer("mistyped"))
-            }
-    assert answers.pop(("get", "/api/health")) == {200}
-    assert len(answers) >= 12
-    assert answers == {route: {401} for route in answers}
+from tests.people import bearer
 
 
 def test_the_link_sets_a_cookie_and_leaves_the_address_bar(home, stranger):
