@@ -132,8 +132,9 @@ def test_a_stranger_cannot_keep_a_person_out_of_their_own_browser(visit):
         ("https://boxes.example", "nonsense-{n}", True),
     ],
 )
-def test_only_a_declared_proxy_says_where_guesses_come_from(home, public_url, forwarded, limited):
-    browser = TestClient(create_app(home, Site(public_url=public_url)), "http://localhost")
+def test_only_a_declared_proxy_says_where_guesses_come_from(visit, public_url, forwarded, limited):
+    browser = visit()
+    browser.app.state.site = Site(public_url=public_url)
     for n in range(4):
         answer = attempt(browser, f"name-{n}", **{"X-Forwarded-For": forwarded.format(n=n)})
     assert answer.status_code == (429 if limited else 401)
