@@ -145,7 +145,7 @@ def test_many_threads_share_a_few_connections(home):
         assert 1 < max(pool.map(count, range(30))) <= transactions.CONNECTIONS + 1
 
 
-def test_the_planner_knows_a_bulk_load_as_soon_as_it_commits(home, monkeypatch):
+def test_the_planner_knows_a_bulk_load_at_once(home, monkeypatch):
     monkeypatch.setattr(statistics, "REST", 0)
     large, small, last = (add(home.db, name) for name in ("large", "small", "last"))
     with home.db.write() as session:
@@ -168,14 +168,13 @@ def test_text_sorts_alike_under_any_locale(postgres):
         assert session.scalars(select(Project.name).order_by(Project.name)).all() == list("Bazé")
 
 
-def test_what_postgresql_cannot_hold_is_explained(home):
-    with pytest.raises(InputError, match="NUL"):
-        add(home.db, "a\0b")
+def test_what_postgresql_cannot_hold_is_explained_or_replaced(home):
     with pytest.raises(InputError, match="too long"):
         add(home.db, secrets.token_hex(2000))
     with pytest.raises(StorageError, match="is full"), home.db.write() as session:
         session.execute(text("DO $$ BEGIN RAISE disk_full; END $$"))
     with home.db.write() as session:
-        session.add(Project(name="kept", settings={"loss": [math.nan, 1.5], "NaN": -math.inf}))
+        session.add(Project(name="a\0b", settings={"loss": [math.nan, 1.5], "NaN": -math.inf}))
     with home.db.read() as session:
         assert session.scalars(select(Project.settings)).one() == {"loss": [None, 1.5], "NaN": None}
+    assert names(home.db) == ["a\N{REPLACEMENT CHARACTER}b"]

@@ -20,8 +20,6 @@ class Backend(Protocol):
     def transaction(self, *, writes: bool, serial: bool) -> AbstractContextManager[Connection]:
         """A connection in a new transaction, which rolls back unless the caller commits it."""
 
-    def before_commit(self, connection: Connection) -> None: ...
-
     def explain(self, error: DBAPIError) -> CapsightError | None:
         """What to tell the user, unless the error is a fault of the program."""
 

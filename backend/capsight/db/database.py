@@ -72,8 +72,6 @@ class Database:
         ):
             session.connection()  # Joins the transaction, so that leaving the block commits it.
             yield session
-            session.flush()
-            self._backend.before_commit(connection)
 
     def close(self) -> None:
         self.engine.dispose()

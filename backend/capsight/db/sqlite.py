@@ -53,9 +53,6 @@ class Sqlite:
         ):
             yield connection
 
-    def before_commit(self, connection: Connection) -> None:
-        pass
-
     def explain(self, error: DBAPIError) -> CapsightError | None:
         match getattr(error.orig, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_FULL:

@@ -5,7 +5,7 @@ from typing import Any
 
 import psycopg
 from psycopg.abc import Buffer
-from psycopg.adapt import Loader
+from psycopg.adapt import Dumper, Loader
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.dialects import registry
 from sqlalchemy.exc import ArgumentError
@@ -81,6 +81,7 @@ def engine_for(url: URL, kept: int) -> Engine:
             )
         connection.autocommit = True
         connection.adapters.register_loader("numeric", _Numbers)
+        connection.adapters.register_dumper(str, _Text)
         settings = SETTINGS | {"lock_timeout": f"{backend.BUSY_SECONDS}s"}
         connection.execute("; ".join(f"SET {k} = '{v}'" for k, v in settings.items()).encode())
 
@@ -94,6 +95,13 @@ def _strict_json(value: object) -> str:
         return json.dumps(value, allow_nan=False)
     except ValueError:
         return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
+
+
+class _Text(Dumper):
+    """PostgreSQL has no NUL in text. One in a request or an error's message must fail nothing."""
+
+    def dump(self, obj: str) -> bytes:
+        return obj.replace("\0", "\N{REPLACEMENT CHARACTER}").encode()
 
 
 class _Numbers(Loader):

@@ -43,8 +43,6 @@ def explained(error: BaseException | None, name: str) -> CapsightError | None:
                 "A path or name is too long for PostgreSQL, which takes about 2,700 bytes. "
                 "Shorten it and try again."
             )
-        case psycopg.DataError() if "NUL" in str(error) and error.sqlstate is None:
-            return InputError("A name or text has a NUL character in it. Type it again.")
         case errors.InsufficientPrivilege():
             return StorageError(
                 f"This user may not change {name}. Make it the database's owner: "

@@ -40,6 +40,7 @@ class Postgresql:
         self.name = connecting.name_of(url)
         self.engine = connecting.engine_for(url, kept=CONNECTIONS + 1)
         event.listen(self.engine, "after_execute", statistics.note_statement)
+        self._statistics = statistics.Statistics(self.engine)
         self._turns = Turns(self.name, most=CONNECTIONS)
 
     @contextmanager
@@ -48,14 +49,14 @@ class Postgresql:
         with self._turns.writer() if serial else self._turns.other():
             try:
                 with self._begun(opening) as connection:
+                    loaded = statistics.watched(connection)
                     yield connection
             except DBAPIError as error:
                 if isinstance(error.orig, LockNotAvailable):
                     self._end_stalled_writers()
                 raise
-
-    def before_commit(self, connection: Connection) -> None:
-        statistics.analyse_loaded(connection)
+        if loaded:
+            self._statistics.catch_up(loaded)
 
     def explain(self, error: DBAPIError) -> CapsightError | None:
         return failures.explained(error.orig, self.name)

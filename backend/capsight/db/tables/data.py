@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from capsight.core.words import Split
@@ -46,10 +46,14 @@ class Folder(Base):
 
 class Image(Base):
     __tablename__ = "images"
-    __table_args__ = (UniqueConstraint("folder_id", "path"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        UniqueConstraint("folder_id", "path"),
+        Index(None, "project_id", "id"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    project_id: Mapped[int] = owned_by("projects")
+    project_id: Mapped[int] = owned_by("projects", index=False)
     folder_id: Mapped[int] = mapped_column(ForeignKey("folders.id"))
     path: Mapped[str]
     """Relative to the folder, with forward slashes."""

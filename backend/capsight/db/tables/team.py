@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from capsight.core.annotations import DecisionKind
@@ -40,10 +40,14 @@ class Decision(Base):
     """An entry of the append-only log. `capsight.core.annotations.Act` explains the fields."""
 
     __tablename__ = "decisions"
-    __table_args__ = (UniqueConstraint("project_id", "key"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        UniqueConstraint("project_id", "key"),
+        Index(None, "project_id", "id"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    project_id: Mapped[int] = owned_by("projects")
+    project_id: Mapped[int] = owned_by("projects", index=False)
     key: Mapped[str]
     """Chosen by the client, so that a request which is sent again counts once."""
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)

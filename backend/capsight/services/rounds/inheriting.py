@@ -147,7 +147,8 @@ def _stored_detections(session: Session, round_: Round) -> dict[int, list[Sequen
     facts = (Detection.label_id, Detection.confidence, Detection.weight)
     listed = select(Detection.image_id, *corners, *facts).filter_by(round_id=round_.id)
     stored: dict[int, list[Sequence[float | None]]] = defaultdict(list)
-    for image_id, *row in session.execute(listed.order_by(Detection.confidence.desc())):
+    best_first = listed.order_by(Detection.confidence.desc(), Detection.id)
+    for image_id, *row in session.execute(best_first):
         stored[image_id].append(row)
     return stored
 

@@ -128,7 +128,7 @@ def _cases(
         Detection.round_id.not_in(select(Round.id).where(~Round.finished())),
     )
     found = defaultdict(list)
-    for row in session.scalars(confident.order_by(Detection.confidence.desc())):
+    for row in session.scalars(confident.order_by(Detection.confidence.desc(), Detection.id)):
         if (heir := succession.today(row.label_id)) is not None:
             found[row.image_id].append((row.box, heir, row.confidence))
 
