@@ -22,6 +22,7 @@ NAMES = (
     "update",
     "second-look",
     "start",
+    "team",
 )
 
 

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import signal
@@ -6,6 +5,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -13,6 +13,7 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import pytest
 
+from benchmarks.crowd import read_events
 from capsight.cli.serve import run_server
 from capsight.core.errors import InputError
 from capsight.core.words import JobState
@@ -55,7 +56,7 @@ def test_a_job_is_watched_live_and_survives_stopping_the_server(home, stop):
         project = link.split("/sign-in")[0] + "/api/projects/toys"
         assert browser.get(f"{project}/images/1/thumbnail").status_code == 200
         with browser.stream("GET", f"{project}/events") as stream:
-            events = (json.loads(line[5:]) for line in stream.iter_lines() if line[:5] == "data:")
+            events = (data for name, data in read_events(stream.iter_lines()) if name is None)
             assert next(events)["job"] is None
             decision = {"key": "k", "image_id": 2, "kind": "complete"}
             browser.post(f"{project}/decisions", json=decision)
@@ -96,3 +97,31 @@ def test_a_bad_certificate_is_explained(home, tmp_path, name):
     (tmp_path / "text.pem").write_text("not a certificate")
     with pytest.raises(InputError, match=name):
         run_server(home, port=0, open_browser=False, certificate=tmp_path / name)
+
+
+def test_a_further_process_answers_is_replaced_and_ends_with_the_first():
+    def further():
+        children = Path(f"/proc/{first.pid}/task").glob("*/children")
+        pids = [int(pid) for listed in children for pid in listed.read_text().split()]
+        return [pid for pid in pids if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+
+    def wait_for(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+    def refused():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", urlsplit(link).port)) != 0
+
+    with serving("--processes", "2") as (first, link):
+        wait_for(further)
+        [killed] = further()
+        os.kill(killed, signal.SIGKILL)
+        wait_for(lambda: set(further()) - {killed})
+        first.send_signal(signal.SIGSTOP)  # Only the other one can answer now.
+        health = httpx.get(f"{link.split('/sign-in')[0]}/api/health", timeout=120, trust_env=False)
+        assert health.status_code == 200
+        first.kill()
+        wait_for(refused)

@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, suppress
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -26,10 +27,14 @@ class Hub:
         self._sightings: dict[tuple[str, int, str], Sighting] = {}
         self._writer: asyncio.Task[None] | None = None
 
-    def watcher(self, project: str) -> Watcher:
+    async def stream(
+        self, project: str, after: int | None, admitted: Callable[[], Awaitable[bool]]
+    ) -> AsyncIterator[bytes]:
         if project not in self._watchers or self._watchers[project].ended:
             self._watchers[project] = Watcher(self._home, project, self._closing)
-        return self._watchers[project]
+        async with aclosing(self._watchers[project].stream(after, admitted)) as stream:
+            async for events in stream:
+                yield events
 
     def sight(self, sighting: Sighting) -> None:
         self._sightings[sighting.project, sighting.user_id, sighting.tab] = sighting

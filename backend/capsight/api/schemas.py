@@ -9,6 +9,7 @@ from capsight.services.decision_checks import Submission
 from capsight.services.views import ImageDetail, View
 
 LARGEST_ID = 2**31 - 1
+LARGEST_BATCH = 200
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 RequestKey = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
 Pixel = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
@@ -78,3 +79,24 @@ class DecisionSaved(View):
     id: int
     image: ImageDetail
     """The image as it is now."""
+
+
+class DecisionBatchIn(Body):
+    decisions: Annotated[list[DecisionIn], Field(min_length=1, max_length=LARGEST_BATCH)]
+    """In the order in which they were made."""
+
+
+class DecisionOutcome(View):
+    """What the decision would have been answered on its own."""
+
+    status: int
+    id: int | None = None
+    detail: str | None = None
+    """Why it was refused."""
+
+
+class DecisionBatchSaved(View):
+    outcomes: list[DecisionOutcome]
+    """One for each decision."""
+    images: list[ImageDetail]
+    """Their images as they are now."""

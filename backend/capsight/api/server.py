@@ -4,6 +4,7 @@ import errno
 import gc
 import socket
 import ssl
+import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -48,6 +49,7 @@ class Server(uvicorn.Server):
             server_header=False,
             ws="none",
             lifespan="off",
+            timeout_keep_alive=130,  # Longer than a proxy keeps an idle connection.
             timeout_graceful_shutdown=5,
         )
         try:
@@ -63,6 +65,9 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         # A full collection would otherwise walk every library's objects, inside some request.
         gc.freeze()
+        # A save gives the interpreter up at every query. Beside a busy thread, it would wait 5 ms
+        # each time to get it back, while it holds the write lock.
+        sys.setswitchinterval(0.0005)
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -9,7 +9,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import format_sse_event
@@ -55,7 +55,7 @@ class Watcher:
 
     async def stream(
         self, after: int | None, admitted: Callable[[], Awaitable[bool]]
-    ) -> AsyncIterator[bytes]:
+    ) -> AsyncGenerator[bytes]:
         """The state at once, and the decisions since the id `after`. Then whatever changes."""
         sent: dict[str | None, bytes] = {}
         spoke = time.monotonic()
@@ -109,8 +109,6 @@ class Watcher:
         while not self._closing.is_set():
             await step()
             await asyncio.sleep(seconds)
-            if not self._streams:  # Its only reader left before the answer began.
-                self._task.cancel()
 
     def _find(self) -> int:
         with self._home.db.read() as session:

@@ -156,6 +156,6 @@ def _identical(first: LabelledBox, second: LabelledBox) -> bool:
 
 def _changed() -> ConflictError:
     return ConflictError(
-        "That was already decided, perhaps in another tab, so this change was not saved. "
-        "Look at the image again."
+        "That was already decided, by a colleague or in another tab, so this change was not "
+        "saved. Look at the image again."
     )

@@ -1,26 +1,40 @@
 """Adding to the log of decisions.
 
 A decision is checked against the image as it is now, inside the transaction that stores it. One
-that would overwrite or double other work is refused whole, so the person can look again.
+that would overwrite or double other work is refused whole, so the person can look again. Writes
+run one at a time across processes, so of two copies of a request the second finds the first.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from capsight.core.annotations import Annotation, DecisionKind
-from capsight.core.errors import ConflictError, InputError, NotFoundError
+from capsight.core.annotations import DecisionKind
+from capsight.core.errors import ConflictError, ForbiddenError, InputError, NotFoundError
 from capsight.core.succession import Succession
-from capsight.db.tables import Decision, Project
-from capsight.services.annotations import act_of, in_force, load_annotations
+from capsight.core.words import Role
+from capsight.db.tables import Decision, Project, User
+from capsight.services.annotations import act_of
 from capsight.services.decision_checks import SLACK, refuse_clashes, validated
 from capsight.services.decision_checks import Submission as Submission
 from capsight.services.home import Home
+from capsight.services.image_log import ImageLog, load_log
 from capsight.services.labels.deciding import as_first_labelled, refuse_outdated, refuse_removed
-from capsight.services.projects import find_project, labels_of, succession_of
-from capsight.services.review import detail_of, find_image
+from capsight.services.members import role_in
+from capsight.services.review import detail_from
 from capsight.services.views import ImageDetail
+
+Refusal = ConflictError | ForbiddenError | InputError | NotFoundError
+
+AT_A_TIME = 10
+"""Of a batch, this many share a transaction. Colleagues' saves get their turn in between."""
+
+_KEYED = (Decision.project_id == bindparam("project")) & (Decision.key == bindparam("key"))
+_AUTHOR_AND_KEY = select(User.name, select(Decision.id).where(_KEYED).scalar_subquery()).where(
+    User.id == bindparam("author")
+)
 
 
 def decide(
@@ -28,12 +42,39 @@ def decide(
 ) -> tuple[int, ImageDetail]:
     """Store a decision, unless its key is stored. Returns its id, and the image as it is now."""
     with home.db.write() as session:
-        decision = record(session, find_project(session, project_name), author_id, submission)
-    # Read after the commit: other writers need not wait for it, and it sees only stored work.
+        log = load_log(session, project_name, submission.image_id)
+        decision, log = _enter(session, log, author_id, submission)
+    # The round's part is read after the commit, so that other writers need not wait for it.
     with home.db.read() as session:
-        project = find_project(session, project_name)
-        image = find_image(session, project, decision.image_id)
-        return decision.id, detail_of(session, project, image)
+        return decision.id, detail_from(session, log)
+
+
+def decide_all(
+    home: Home, project_name: str, author_id: int, submissions: Sequence[Submission]
+) -> tuple[list[int | Refusal], list[ImageDetail]]:
+    """`decide` for each in turn. Returns each one's id or refusal, and the images as they are now.
+
+    Each is taken to have been made in sight of those before it.
+    """
+    outcomes: list[int | Refusal] = []
+    logs: dict[int, ImageLog] = {}
+    for start in range(0, len(submissions), AT_A_TIME):
+        with home.db.write() as session:
+            for one in submissions[start : start + AT_A_TIME]:
+                seen = one.seen | {number for number in outcomes if isinstance(number, int)}
+                try:
+                    log = logs[one.image_id] = load_log(session, project_name, one.image_id)
+                    decision, log = _enter(session, log, author_id, replace(one, seen=seen))
+                except (ConflictError, ForbiddenError, InputError, NotFoundError) as refusal:
+                    outcomes.append(refusal)
+                else:
+                    logs[one.image_id] = log
+                    outcomes.append(decision.id)
+    details = []
+    for log in logs.values():
+        with home.db.read() as session:
+            details.append(detail_from(session, log))
+    return outcomes, details
 
 
 def record(session: Session, project: Project, author_id: int, submission: Submission) -> Decision:
@@ -41,25 +82,29 @@ def record(session: Session, project: Project, author_id: int, submission: Submi
 
     A refusal is raised before anything is written, so the transaction can go on.
     """
-    image = find_image(session, project, submission.image_id)
-    labels = frozenset(label.id for label in labels_of(session, project))
-    succession = succession_of(session, project)
-    act = validated(submission, image, labels, succession)
+    log = load_log(session, project.name, submission.image_id)
+    return _enter(session, log, author_id, submission)[0]
+
+
+def _enter(
+    session: Session, log: ImageLog, author_id: int, submission: Submission
+) -> tuple[Decision, ImageLog]:
+    project, image, succession = log.project, log.image, log.succession
+    act = validated(submission, image, log.labels, succession)
     today = replace(submission, act=succession.act(act))
-    decision = session.scalar(select(Decision).filter_by(project_id=project.id, key=submission.key))
-    if decision is not None:
-        if not _repeats(decision, today, succession):
+    asked = {"project": project.id, "key": submission.key, "author": author_id}
+    author, earlier = session.connection().execute(_AUTHOR_AND_KEY, asked).one()
+    if earlier is not None:
+        decision = session.get_one(Decision, earlier)
+        if decision.author_id != author_id or not _repeats(decision, today, succession):
             raise ConflictError(
                 f'The key "{submission.key}" belongs to another decision. Give each its own key.'
             )
-        return decision
+        return decision, log
     refuse_outdated(session, act, succession)
-    standing = select(Decision).filter_by(image_id=image.id).where(in_force())
-    acts = {one.id: succession.act(act_of(one)) for one in session.scalars(standing)}
     if submission.undoes is not None:
-        _refuse_undo(session, submission.undoes, image.id, succession)
-    annotation = load_annotations(session, project, [image.id]).get(image.id, Annotation())
-    refuse_clashes(today, acts, annotation, labels)
+        _refuse_undo(session, log, author_id, submission.undoes)
+    refuse_clashes(today, log.acts, log.annotation, log.labels)
     act = as_first_labelled(session, project, image.id, act, succession, SLACK)
     decision = Decision(
         project_id=project.id,
@@ -75,9 +120,10 @@ def record(session: Session, project: Project, author_id: int, submission: Submi
         undoes_id=submission.undoes,
     )
     session.add(decision)
-    image.pixels_changed = False  # The person has now seen the boxes on these pixels.
+    if image.pixels_changed:
+        image.pixels_changed = False  # The person has now seen the boxes on these pixels.
     session.flush()
-    return decision
+    return decision, log.followed_by(decision, author)
 
 
 def _repeats(decision: Decision, submission: Submission, succession: Succession) -> bool:
@@ -91,11 +137,18 @@ def _repeats(decision: Decision, submission: Submission, succession: Succession)
     )
 
 
-def _refuse_undo(session: Session, undone: int, image_id: int, succession: Succession) -> None:
-    target = session.get(Decision, undone)
-    if target is None or target.image_id != image_id:
+def _refuse_undo(session: Session, log: ImageLog, author_id: int, undone: int) -> None:
+    target, theirs = next((entry for entry in log.entries if entry[0].id == undone), (None, ""))
+    if target is None:
         raise NotFoundError(f"The image has no decision {undone} to undo.")
     if target.kind is DecisionKind.UNDO:
         raise InputError("An undo cannot be undone. Make the decision again instead.")
+    if target.author_id != author_id:
+        role = role_in(session, log.project, author_id)
+        if role is None or not role.includes(Role.REVIEWER):
+            raise ForbiddenError(
+                f"That decision was made by {theirs}. You can undo your own, and a reviewer "
+                "anyone's."
+            )
     if target.before_label_id is not None:
-        refuse_removed(session, succession, target.before_label_id)
+        refuse_removed(session, log.succession, target.before_label_id)

@@ -111,6 +111,7 @@ class DecisionView(View):
     after: BoxView | None
     label_ids: list[int]
     author: str
+    author_id: int
     created_at: datetime
 
 

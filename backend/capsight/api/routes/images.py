@@ -5,9 +5,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 
 from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId, needs
-from capsight.api.schemas import DecisionIn, DecisionSaved
+from capsight.api.errors import STATUS
+from capsight.api.schemas import (
+    DecisionBatchIn,
+    DecisionBatchSaved,
+    DecisionIn,
+    DecisionOutcome,
+    DecisionSaved,
+)
 from capsight.core.words import MismatchKind, Role
 from capsight.services import decisions, pictures, queue, review
+from capsight.services.image_history import ImageHistory, image_history
 from capsight.services.views import ImageDetail, ImagePage, Show
 
 JPEG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {}}}}
@@ -38,6 +46,11 @@ def get_image(home: OpenHome, project: str, image_id: PathId) -> ImageDetail:
     return review.image_detail(home, project, image_id)
 
 
+@router.get("/images/{image_id}/history")
+def get_image_history(home: OpenHome, project: str, image_id: PathId) -> ImageHistory:
+    return image_history(home, project, image_id)
+
+
 @router.get("/images/{image_id}/picture", response_class=Response, responses=JPEG)
 def get_picture(request: Request, home: OpenHome, project: str, image_id: PathId) -> Response:
     """Upright, at most 4,096 pixels a side. Use the image's `picture_url`."""
@@ -57,6 +70,23 @@ def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -
     """409 if other work on the image clashes with it: nothing is saved, so reload the image."""
     decision_id, image = decisions.decide(home, project, author, decision.submission())
     return DecisionSaved(id=decision_id, image=image)
+
+
+@router.post("/decisions/batch", dependencies=[needs(Role.ANNOTATOR)])
+def decide_all(
+    home: OpenHome, author: UserId, project: str, batch: DecisionBatchIn
+) -> DecisionBatchSaved:
+    """Each is stored or refused on its own. After any failure, send the whole batch again."""
+    submissions = [decision.submission() for decision in batch.decisions]
+    outcomes, images = decisions.decide_all(home, project, author, submissions)
+    return DecisionBatchSaved(outcomes=[_outcome(one) for one in outcomes], images=images)
+
+
+def _outcome(outcome: int | decisions.Refusal) -> DecisionOutcome:
+    if isinstance(outcome, int):
+        return DecisionOutcome(status=200, id=outcome)
+    status = next(code for kind, code in STATUS.items() if isinstance(outcome, kind))
+    return DecisionOutcome(status=status, detail=str(outcome))
 
 
 def jpeg_answer(request: Request, content: bytes) -> Response:

@@ -54,7 +54,7 @@ async def watch_project(
     or `after`. The stream ends when the caller loses access.
     """
     start = after if last_event_id is None else last_event_id
-    events = hub.watcher(project).stream(start, partial(still_admitted, request))
+    events = hub.stream(project, start, partial(still_admitted, request))
     return Events(events, headers={"X-Accel-Buffering": "no"})
 
 
