@@ -23,7 +23,6 @@ from benchmarks.setting import PROJECT, Figures, Setting
 from capsight.core.errors import InputError
 from capsight.core.words import Role
 from capsight.db.copying import copy_database
-from capsight.db.database import Database
 from capsight.db.tables import Member, User
 from capsight.services.access import Purpose, issue
 from capsight.services.home import Home
@@ -53,12 +52,9 @@ def run(setting: Setting) -> Figures:
 @contextmanager
 def on_postgresql(home: Home) -> Iterator[Home]:
     with Postgres() as server:
-        with closing(Database(server.url)) as target:
-            copy_database(home.db, target)
-        home.db.close()
-        (home.path / "capsight.db").unlink()
         moved = Home(home.path, server.url, adopt=True)
         with closing(moved.db):
+            copy_database(home.db, moved.db)
             yield moved
 
 

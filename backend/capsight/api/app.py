@@ -9,6 +9,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from capsight.api import hashing
+from capsight.api.dependencies import admitted
 from capsight.api.errors import explain_errors
 from capsight.api.guard import LARGEST_BODY, Guard
 from capsight.api.recording import name_user, record_requests
@@ -33,7 +34,6 @@ from capsight.api.routes import (
     workbench,
 )
 from capsight.api.schemas import Problem
-from capsight.api.signatory import as_meant
 from capsight.api.site import Site
 from capsight.services.home import Home
 from capsight.services.short_calls.calls import Models, NoModels
@@ -75,7 +75,7 @@ def create_api() -> FastAPI:
         second_look,
     ):
         app.include_router(
-            routes.router, prefix="/api", dependencies=[Depends(as_meant), Depends(name_user)]
+            routes.router, prefix="/api", dependencies=[Depends(admitted), Depends(name_user)]
         )
     return app
 
