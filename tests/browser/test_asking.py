@@ -96,11 +96,11 @@ def test_the_wall_decides_what_is_on_the_screen_as_one_step(asking, screen, home
     screen.expect_accessible()
 
     # The server is away, and nothing is lost.
-    page.route("**/decisions", lambda route: route.abort())
+    page.route("**/decisions{,/batch}", lambda route: route.abort())
     screen.press("Enter")
     expect(screen.button(names[shown])).to_be_visible()
     expect(screen.alert).to_contain_text(f"{shown - 1} decisions not saved yet")
-    page.unroute("**/decisions")
+    page.unroute("**/decisions{,/batch}")
     screen.expect_saved()
     seen = [one for number, one in enumerate(listed[:shown]) if number != 4]
     assert kinds(home) == ["reject", "reject", "relabel"] + ["confirm"] * (shown - 4)

@@ -95,7 +95,7 @@ def test_a_failed_save_stays_visible_and_is_stored_once(review, home):
         route.abort()
 
     review.requests_may_fail = True
-    review.page.route("**/decisions", lose_the_answer)
+    review.page.route("**/decisions{,/batch}", lose_the_answer)
     review.press("c", "a")
     review.expect_image("two-kites.jpg")
     expect(review.alert).to_contain_text("2 decisions not saved yet")
@@ -114,16 +114,20 @@ def test_a_failed_save_stays_visible_and_is_stored_once(review, home):
     expect(review.page.get_by_role("banner")).to_contain_text("Waiting for a worker")
 
 
-def test_a_clash_with_another_tab_is_reported_and_keeps_that_work(review, home, toys):
+def test_the_same_decision_from_another_tab_asks_nothing(review, home, toys):
     expect(review.selected).to_contain_text("kite")
     kite = {"label_id": toys.labels["kite"], "box": MIDDLE}
     other = {"key": "other", "image_id": toys.images["both"], "kind": "confirm", "after": kite}
-    origin = review.page.evaluate("location.origin")
-    assert review.page.request.post(f"{origin}/api/projects/toys/decisions", data=other).ok
+
+    def overtake(route):
+        assert review.page.request.post(route.request.url, data=other).ok
+        route.continue_()
 
     review.requests_may_fail = True
+    review.page.route("**/decisions", overtake)
     review.press("c")
-    expect(review.alert).to_contain_text("A decision on both.jpg was not saved")
+    review.expect_saved()
+    expect(review.alert).to_have_count(0)
     expect(review.button("Undo")).to_be_disabled()
     expect(review.boxes).to_contain_text("Decided")
     assert kinds(home) == ["confirm"]

@@ -53,7 +53,7 @@ def test_flags_are_fixed_dismissed_undone_and_opened(home, flags, screen):
     assert (kinds(home)[1:], dismissals(home)) == (["undo"], 0)
 
     screen.requests_may_fail = True
-    for route, key, left in (("**/decisions", "a", 2), ("**/dismissals/*", "c", 1)):
+    for route, key, left in (("**/decisions{,/batch}", "a", 2), ("**/dismissals/*", "c", 1)):
         page.route(route, lambda route: route.abort())
         screen.press(key)
         expect(screen.alert).to_contain_text("not saved yet")

@@ -610,6 +610,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/images/{image_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Image History */
+        get: operations["get_image_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/images/{image_id}/picture": {
         parameters: {
             query?: never;
@@ -664,6 +681,26 @@ export interface paths {
          * @description 409 if other work on the image clashes with it: nothing is saved, so reload the image.
          */
         post: operations["decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/decisions/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide All
+         * @description Each is stored or refused on its own. After any failure, send the whole batch again.
+         */
+        post: operations["decide_all"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1632,6 +1669,27 @@ export interface components {
          * @enum {string}
          */
         CropState: "open" | "boxed" | "dismissed";
+        /** DecisionBatchIn */
+        DecisionBatchIn: {
+            /**
+             * Decisions
+             * @description In the order in which they were made.
+             */
+            decisions: components["schemas"]["DecisionIn"][];
+        };
+        /** DecisionBatchSaved */
+        DecisionBatchSaved: {
+            /**
+             * Outcomes
+             * @description One for each decision.
+             */
+            outcomes: components["schemas"]["DecisionOutcome"][];
+            /**
+             * Images
+             * @description Their images as they are now.
+             */
+            images: components["schemas"]["ImageDetail"][];
+        };
         /**
          * DecisionIn
          * @description One decision. Its kind says which other fields it has.
@@ -1708,6 +1766,21 @@ export interface components {
             author_id: number;
             kind: components["schemas"]["DecisionKind"];
         };
+        /**
+         * DecisionOutcome
+         * @description What the decision would have been answered on its own.
+         */
+        DecisionOutcome: {
+            /** Status */
+            status: number;
+            /** Id */
+            id?: number | null;
+            /**
+             * Detail
+             * @description Why it was refused.
+             */
+            detail?: string | null;
+        };
         /** DecisionSaved */
         DecisionSaved: {
             /** Id */
@@ -1726,6 +1799,8 @@ export interface components {
             label_ids: number[];
             /** Author */
             author: string;
+            /** Author Id */
+            author_id: number;
             /**
              * Created At
              * Format: date-time
@@ -2091,6 +2166,19 @@ export interface components {
              */
             revision: number;
         };
+        /** ImageHistory */
+        ImageHistory: {
+            /**
+             * Imports
+             * @description The files whose captions and boxes it has, oldest first.
+             */
+            imports: components["schemas"]["ImportEntry"][];
+            /**
+             * Decisions
+             * @description Oldest first, with undos and what they undid.
+             */
+            decisions: components["schemas"]["LogEntry"][];
+        };
         /** ImagePage */
         ImagePage: {
             /**
@@ -2127,6 +2215,26 @@ export interface components {
              *     else of the focus's labels, else of their mismatches.
              */
             representatives: components["schemas"]["Representative"][];
+        };
+        /** ImportEntry */
+        ImportEntry: {
+            /**
+             * File
+             * @description The file's name, without its folder.
+             */
+            file: string;
+            /** Captions */
+            captions: number;
+            /**
+             * Boxes
+             * @description Null unless it is a box file that lists the image.
+             */
+            boxes: number | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** ImportIn */
         ImportIn: {
@@ -2473,6 +2581,35 @@ export interface components {
          * @enum {string}
          */
         LinkSide: "not_detected" | "not_captioned" | "matched";
+        /** LogEntry */
+        LogEntry: {
+            /** Id */
+            id: number;
+            kind: components["schemas"]["DecisionKind"];
+            before: components["schemas"]["BoxView"] | null;
+            after: components["schemas"]["BoxView"] | null;
+            /** Label Ids */
+            label_ids: number[];
+            /** Author */
+            author: string;
+            /** Author Id */
+            author_id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Undoes
+             * @description For an undo, the decision that it took back.
+             */
+            undoes: number | null;
+            /**
+             * Undone By
+             * @description The undo that took it back.
+             */
+            undone_by: number | null;
+        };
         /** LossCurve */
         LossCurve: {
             /** Phase */
@@ -4881,6 +5018,38 @@ export interface operations {
             };
         };
     };
+    get_image_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageHistory"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_picture: {
         parameters: {
             query?: never;
@@ -4969,6 +5138,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DecisionSaved"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionBatchIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionBatchSaved"];
                 };
             };
             /** @description Refused or failed */

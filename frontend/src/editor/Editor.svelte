@@ -1,6 +1,7 @@
 <!-- @component One image, large, with boxes that can be picked, moved, resized and drawn. -->
 <script lang="ts">
   import type { ImageDetail } from '../api/client';
+  import Company from '../live/Company.svelte';
   import { commandOf } from '../review/keys';
   import type { Mark } from '../review/marks';
   import type { Review } from '../review/review.svelte';
@@ -49,6 +50,17 @@
     }),
   );
 
+  let pressed = $state(false);
+  // A colleague's decision waits until the box is put down, or its label is chosen.
+  const inUse = $derived(pressed || !!draft || !!tools.question || !!tools.completing);
+  const imageId = $derived(image.id);
+  $effect(() => (inUse ? review.desk.hold(imageId) : undefined));
+
+  const cursor = $derived.by(() => {
+    if (!review.editable) return 'default';
+    return tools.snap.waiting ? 'progress' : cursorFor(held ? grip : 'draw');
+  });
+
   function connect() {
     tools.locate = (box) => {
       const [, top, right] = toScreen(box, view);
@@ -83,11 +95,12 @@
       under: review.hovered,
       tagged: tagUnder(event) !== undefined,
     };
+    pressed = true;
     surface.setPointerCapture(event.pointerId);
   }
 
   function onpointermove(event: PointerEvent) {
-    if (!press) return survey(event);
+    if (!press || !review.editable) return survey(event);
     const { from, mark } = press;
     const to = pointOf(event);
     if (draft || Math.hypot(to.x - from.x, to.y - from.y) * view.scale > CLICK)
@@ -97,7 +110,8 @@
   function onpointerup() {
     if (press && !draft) {
       const inside = contains([0, 0, image.width, image.height], press.from);
-      if (tools.snap.on && inside && !press.tagged) void tools.snapAt(press.from);
+      if (review.editable && tools.snap.on && inside && !press.tagged)
+        void tools.snapAt(press.from);
       else if (!tools.drawing) review.select(press.under);
     }
     finish();
@@ -114,12 +128,13 @@
 
   function abandon() {
     press = draft = undefined;
+    pressed = false;
   }
 
   /** Arrow keys drag too. Letting go of the key saves the box. */
   function nudge(how: Grip, key: string) {
     const arrow = ARROWS[key];
-    if (!held || !arrow || press) return;
+    if (!held || !arrow || press || !review.editable) return;
     const to = { x: (arrow.x * NUDGE) / view.scale, y: (arrow.y * NUDGE) / view.scale };
     draft = { mark: held, box: dragged(how, draft?.box ?? held.box, { x: 0, y: 0 }, to, image) };
   }
@@ -165,7 +180,7 @@
   {@attach connect}
   role="group"
   aria-label="Image with its boxes"
-  style:cursor={tools.snap.waiting ? 'progress' : cursorFor(held ? grip : 'draw')}
+  style:cursor
   {onpointerdown}
   {onpointermove}
   {onpointerup}
@@ -186,6 +201,7 @@
     favoured={[held?.key, review.hovered]}
     nameOf={(label) => review.project.labelName(label)}
   />
+  <Company {image} project={review.project} />
   <Hint {tools} {hidden} zoomed={camera.zoomed} />
 </div>
 

@@ -5,19 +5,19 @@
   import type { Review } from './review.svelte';
 
   const { review }: { review: Review } = $props();
-  const trained = $derived(!!review.project.summary.round);
+  const offered = $derived(!!review.project.summary.round && review.editable);
   const show = (mode?: 'wall') => review.address.go({ mode });
 
   useKeys('Get around', [
     {
       keys: ['W'],
       does: 'The wall, or one image',
-      run: () => trained && show(review.walled ? undefined : 'wall'),
+      run: () => offered && show(review.walled ? undefined : 'wall'),
     },
   ]);
 </script>
 
-{#if trained}
+{#if offered}
   <div role="group" aria-label="Mode">
     <Button look="bare" icon="box" aria-pressed={!review.walled} onclick={() => show()}>
       One image

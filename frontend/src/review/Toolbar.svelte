@@ -30,29 +30,33 @@
     {@render tool('right', 'Next image', 'J', !last, () => review.stepImage(1))}
   </div>
   <h2 class="clipped" title="{image.name}, {image.width} × {image.height} pixels">{image.name}</h2>
-  <LastAction
-    {desk}
-    status={tools.status}
-    onundo={() => tools.undo()}
-    onredo={() => tools.redo()}
-  />
-  <Button
-    icon="snap"
-    title="Snap: a click or a rough box becomes a tight box (Shift+B). B snaps the selected box"
-    aria-pressed={tools.snap.on}
-    onclick={() => tools.snap.toggle()}
-  >
-    <span class="verb">Snap</span>
-  </Button>
-  <Button
-    icon="add"
-    key="N"
-    title="Add a box (N), or drag anywhere outside the selected box"
-    aria-pressed={!!tools.drawing}
-    onclick={() => tools.toggleDrawing(tools.drawing?.label)}
-  >
-    <span class="verb">Add box</span>
-  </Button>
+  {#if review.editable}
+    <LastAction
+      {desk}
+      status={tools.status}
+      onundo={() => tools.undo()}
+      onredo={() => tools.redo()}
+    />
+    <Button
+      icon="snap"
+      title="Snap: a click or a rough box becomes a tight box (Shift+B). B snaps the selected box"
+      aria-pressed={tools.snap.on}
+      onclick={() => tools.snap.toggle()}
+    >
+      <span class="verb">Snap</span>
+    </Button>
+    <Button
+      icon="add"
+      key="N"
+      title="Add a box (N), or drag anywhere outside the selected box"
+      aria-pressed={!!tools.drawing}
+      onclick={() => tools.toggleDrawing(tools.drawing?.label)}
+    >
+      <span class="verb">Add box</span>
+    </Button>
+  {:else}
+    <p class="quiet" title="Your role in this project is viewer">View only</p>
+  {/if}
   {@render children?.()}
 </div>
 
@@ -68,6 +72,13 @@
     padding: 0 8px;
     border-bottom: 1px solid var(--line);
     background: var(--panel);
+  }
+  p {
+    flex: 1;
+    padding: 0 8px;
+    font-size: var(--small);
+    text-align: end;
+    white-space: nowrap;
   }
   h2 {
     max-width: 30%;

@@ -1,12 +1,13 @@
 <!-- @component What a screen with an editor needs: the open image, its keys and its dialogs. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import { clamp } from '../editor/geometry';
   import { labelColour } from '../labels/colour';
   import { createLabel } from '../start/labels.svelte';
   import Picker from '../ui/Picker.svelte';
   import CompleteDialog from './CompleteDialog.svelte';
-  import { type Command, listKeys } from './keys';
+  import { type Command, KEYS, listKeys } from './keys';
   import { type Review, THRESHOLD_STEP } from './review.svelte';
   import type { Tools } from './tools.svelte';
 
@@ -17,7 +18,8 @@
   }: { review: Review; tools: Tools; unlisted?: Command[] } = $props();
   const { project, image } = $derived(review);
 
-  listKeys(...untrack(() => unlisted));
+  const EDITING = Object.keys({ ...KEYS.Decide, ...KEYS.Edit }) as Command[];
+  listKeys(...untrack(() => (review.editable ? unlisted : [...unlisted, ...EDITING])));
   $effect(() => {
     const id = review.imageId;
     tools.putDown();
@@ -25,7 +27,8 @@
     return () => review.snap.cancel();
   });
   $effect(() => {
-    if (review.snap.wanted && review.imageId !== undefined) review.snap.prepare(review.imageId);
+    if (review.editable && review.snap.wanted && review.imageId !== undefined)
+      review.snap.prepare(review.imageId);
   });
   $effect(() => {
     if (review.position >= 0 && review.cards.length) untrack(() => review.preload());
@@ -67,7 +70,7 @@
   function onkeydown(event: KeyboardEvent) {
     const command = tools.commandOf(event);
     const action = command && (moves[command] ?? deeds[command]);
-    if (!action) return;
+    if (!action || (!review.editable && EDITING.includes(command))) return;
     event.preventDefault();
     if (!event.repeat || command in moves) action();
   }
@@ -82,7 +85,7 @@
     options={labels.map((id) => ({ id, name: project.labelName(id), colour: labelColour(id) }))}
     {at}
     onpick={({ id }) => answer(id)}
-    oncreate={create}
+    oncreate={me.may('owner') ? create : undefined}
     onclose={() => tools.putDown()}
   />
 {/if}

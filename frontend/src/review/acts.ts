@@ -9,8 +9,8 @@ import { iou } from '../editor/geometry';
 export type Act = Pick<DecisionIn, 'kind' | 'before' | 'after' | 'label_ids'>;
 
 export const CONFIDENT = 0.5;
-const SAME_BOX = 0.9;
-const SAME_OBJECT = 0.5;
+export const SAME_BOX = 0.9;
+export const SAME_OBJECT = 0.5;
 
 /** Only the fields that a decision may carry. */
 export function bare({ label_id, box }: LabelledBox): LabelledBox {
@@ -80,7 +80,7 @@ function without<T extends LabelledBox>(boxes: T[], unwanted?: LabelledBox | nul
   return boxes.filter((_, index) => index !== closest);
 }
 
-function likeness(a: LabelledBox, b: LabelledBox): number {
+export function likeness(a: LabelledBox, b: LabelledBox): number {
   return a.label_id === b.label_id ? iou(a.box, b.box) : 0;
 }
 

@@ -1,4 +1,5 @@
-import type { Mismatch } from '../api/client';
+import { me } from '../account/me.svelte';
+import type { DecisionNews, Mismatch } from '../api/client';
 import { Snap } from '../editor/snap.svelte';
 import type { Address } from '../shell/address.svelte';
 import { type Place, screenOf } from '../shell/place';
@@ -38,12 +39,17 @@ export class Review {
       (id) => this.queue.noteChange(id),
       () => address.place.session,
     );
+    project.ondecisions = (news) => void this.#hear(news);
     this.snap = new Snap(project.name);
     this.queue = $state.raw(new Queue(project.name));
   }
 
+  /** A viewer looks, and decides nothing. */
+  readonly editable = $derived(me.may('annotator'));
   readonly #trained = $derived.by(() => !!this.project.summary.round);
-  readonly walled = $derived.by(() => this.#trained && this.address.place.mode === 'wall');
+  readonly walled = $derived.by(
+    () => this.#trained && this.editable && this.address.place.mode === 'wall',
+  );
   readonly byGain = $derived.by(() => this.#trained && !this.address.place.order);
   readonly label = $derived.by(() => this.address.place.label);
   readonly imageId = $derived.by(() => this.address.place.image);
@@ -105,6 +111,24 @@ export class Review {
   forgetRound(): void {
     this.desk.forgetAllBut(this.imageId);
     if (this.imageId !== undefined) void this.desk.load(this.imageId);
+  }
+
+  /**
+   * Show decisions made elsewhere on the open image. Other images are loaded anew when they open.
+   * The selection never slides to another box, which a key that is on its way down would hit.
+   */
+  async #hear({ items, whole }: DecisionNews): Promise<void> {
+    const { imageId, image, desk } = this;
+    if (imageId === undefined) return;
+    const known = image?.revision ?? 0;
+    if (whole && !items.some((one) => one.image_id === imageId && one.id > known)) return;
+    const [key, steps] = [this.selected?.key, desk.done];
+    const { box } = this.address.place;
+    await desk.load(imageId);
+    const untouched =
+      this.imageId === imageId && desk.done === steps && this.address.place.box === box;
+    if (!untouched || key === undefined || this.selected?.key === key) return;
+    this.select(this.marks.find((mark) => mark.key === key)?.key);
   }
 
   /** Step through these images in place of the queue, until the returned function is called. */

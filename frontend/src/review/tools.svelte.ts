@@ -191,7 +191,7 @@ export class Tools {
 
   #decide(title: string, acts: Act[]): void {
     const { desk, image, asked } = this.review;
-    if (!image) return;
+    if (!image || !this.review.editable) return;
     this.snap.cancel();
     desk.decide(image, title, acts);
     this.#answered = !!asked && !this.review.asked;

@@ -1,7 +1,10 @@
 <!-- @component One project: the top bar, what needs attention, and the screen. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { me } from '../account/me.svelte';
   import type { ProjectListing } from '../api/client';
+  import People from '../live/People.svelte';
+  import { shareWhereabouts } from '../live/whereabouts.svelte';
   import { Edits } from '../overview/edits.svelte';
   import OverviewScreen from '../overview/OverviewScreen.svelte';
   import ReachDialog from '../reach/ReachDialog.svelte';
@@ -48,8 +51,23 @@
   let helping = $state(false);
   let visibility = $state(document.visibilityState);
 
-  // A browser has six connections to a server, and background tabs must not hold them all.
-  $effect(() => (visibility === 'visible' ? project.watch() : undefined));
+  // A tab in the background asks for nothing, and catches up when it is looked at.
+  $effect(() => (visibility === 'visible' ? untrack(() => project.watch()) : undefined));
+  $effect(() => untrack(() => review.desk.inherit()));
+  shareWhereabouts(
+    untrack(() => project),
+    () =>
+      visibility === 'visible'
+        ? { screen, image_id: review.walled ? undefined : review.image?.id }
+        : undefined,
+  );
+
+  function retry() {
+    for (const owner of [review.desk, edits, answers, vetoes]) owner.outbox.retryNow();
+  }
+  $effect(() => {
+    if (!project.outage) retry();
+  });
 
   let known = untrack(() => project.footing);
   $effect(() => {
@@ -60,7 +78,7 @@
   const update = () => project.update(outbox.flushed().then(() => vetoes.outbox.flushed()));
 
   useKeys('Everywhere', [
-    { keys: ['Shift+U'], does: 'Update the detector', run: update },
+    { keys: ['Shift+U'], does: 'Update the detector', needs: 'reviewer', run: update },
     { keys: ['?'], does: 'List the keys', run: () => (helping = true) },
   ]);
 
@@ -70,7 +88,7 @@
   }
 </script>
 
-<svelte:window {onbeforeunload} ononline={() => outbox.retryNow()} />
+<svelte:window {onbeforeunload} ononline={retry} />
 <svelte:document bind:visibilityState={visibility} />
 
 <TopBar>
@@ -79,6 +97,7 @@
   <Scores summary={project.summary} />
   <JobProgress {project} />
   {#snippet actions()}
+    <People {project} {address} />
     <LabelsButton {review} {address} />
     <Button
       look="bare"
@@ -87,17 +106,19 @@
       aria-label="List the keys"
       onclick={() => (helping = true)}
     />
-    <Button
-      look="primary"
-      data-tour="update"
-      title={project.summary.gold_images
-        ? 'Train a new round with every decision so far (Shift+U)'
-        : 'First box an image and mark it complete'}
-      disabled={!project.summary.gold_images || project.starting || !!project.activeJob}
-      onclick={update}
-    >
-      Update
-    </Button>
+    {#if me.may('reviewer')}
+      <Button
+        look="primary"
+        data-tour="update"
+        title={project.summary.gold_images
+          ? 'Train a new round with every decision so far (Shift+U)'
+          : 'First box an image and mark it complete'}
+        disabled={!project.summary.gold_images || project.starting || !!project.activeJob}
+        onclick={update}
+      >
+        Update
+      </Button>
+    {/if}
   {/snippet}
 </TopBar>
 <Alerts {review} {edits} {answers} {vetoes} {update} />

@@ -38,7 +38,7 @@
   });
 
   $effect(() => {
-    void wall;
+    void [wall, project.footing];
     if (capacity && !saving) untrack(() => wall.load(capacity));
   });
   $effect(() => {
@@ -92,7 +92,7 @@
       {:else}
         <Notice title="No confident detection is left to check">
           {#if next === undefined}
-            <p>Press Update to learn from your answers and find more.</p>
+            <p>The next update learns from your answers, and finds more.</p>
           {:else}
             <Button onclick={() => review.filter(next)}>
               Go on with <LabelName id={next} name={project.labelName(next)} />

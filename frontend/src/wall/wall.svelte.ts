@@ -1,5 +1,6 @@
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { ApiError, Question, QuestionPage } from '../api/client';
+import { likeness, SAME_OBJECT } from '../review/acts';
 import type { Desk } from '../review/desk.svelte';
 import { keyOf } from '../review/marks';
 import { fetchQuestions } from '../review/queue.svelte';
@@ -10,7 +11,7 @@ const SHEETS_AHEAD = 3;
 /** Nobody has seen a crop sooner. A bouncing key must not accept the next sheet too. */
 const GLANCE_MS = 300;
 
-/** One label's confident detections in one round. A crop that is listed keeps its place. */
+/** One label's confident detections. A crop that is on the screen keeps its place. */
 export class Wall {
   label: number | undefined = $state();
   labels: QuestionPage['labels'] = $state.raw([]);
@@ -22,6 +23,7 @@ export class Wall {
   readonly #seen = new SvelteSet<string>();
   #listed: Question[] = $state.raw([]);
   #loads = 0;
+  #footing: string | undefined;
 
   /** Without a label, it takes the one that gains most. `labels` stand in until it has loaded. */
   constructor(
@@ -44,7 +46,7 @@ export class Wall {
     );
     return this.#listed.filter((question) => {
       const known = this.desk.images.get(question.image.id)?.detections;
-      if (known) return known.some((one) => keyOf(one) === keyOf(question.detection));
+      if (known) return known.some((one) => likeness(one, question.detection) >= SAME_OBJECT);
       return !answered.includes(cropKey(question));
     });
   });
@@ -61,8 +63,22 @@ export class Wall {
     this.labels = data.labels;
     this.label ??= data.labels[0]?.label_id;
     if (this.label !== label) return this.load(capacity);
-    this.#listed = extended(this.#listed, data.items);
+    this.#listed = extended(this.#kept(capacity, data.items), data.items);
     this.ended = data.items.length >= data.total;
+  }
+
+  /**
+   * Crops that colleagues have answered leave, unless they are on the screen. After a new round all
+   * leave, but for a sheet with marks on it: a decision carries its own box, so they still hold.
+   */
+  #kept(capacity: number, fresh: Question[]): Question[] {
+    const sheet = this.open.slice(0, capacity);
+    const renewed = this.#footing !== this.project.footing;
+    this.#footing = this.project.footing;
+    if (renewed) return sheet.some((one) => this.objections.has(cropKey(one))) ? sheet : [];
+    const keys = fresh.map(cropKey);
+    const gone = this.open.slice(capacity).filter((one) => !keys.includes(cropKey(one)));
+    return this.#listed.filter((one) => !gone.includes(one));
   }
 
   /** Call it when a crop's picture is on the screen. */

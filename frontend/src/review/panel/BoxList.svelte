@@ -36,16 +36,18 @@
           {mark.open ? mark.figures : mark.description}<StrokeSample stroke={mark.stroke} />
         </small>
       </button>
-      <span class="actions">
-        {#if mark.open}
-          {@render action('check', 'Confirm', name, 'C', () => tools.confirm(mark))}
-        {/if}
-        {@render action('tag', 'Relabel', name, 'L', () => tools.relabel(mark))}
-        {@render action('cross', 'Reject', name, 'X', () => tools.reject(mark))}
-      </span>
+      {#if review.editable}
+        <span class="actions">
+          {#if mark.open}
+            {@render action('check', 'Confirm', name, 'C', () => tools.confirm(mark))}
+          {/if}
+          {@render action('tag', 'Relabel', name, 'L', () => tools.relabel(mark))}
+          {@render action('cross', 'Reject', name, 'X', () => tools.reject(mark))}
+        </span>
+      {/if}
     </li>
   {:else}
-    <li class="none quiet">None. Drag on the image to add one.</li>
+    <li class="none quiet">None.{review.editable ? ' Drag on the image to add one.' : ''}</li>
   {/each}
 </ul>
 {#if hidden}

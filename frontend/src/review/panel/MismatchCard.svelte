@@ -47,7 +47,7 @@
       <LabelName id={label} {name} />
       <small title={kind.words}><Icon name={kind.icon} size={12} />{kind.short}</small>
     </button>
-    {#if !active}
+    {#if !active && review.editable}
       {#if mark}{@render answer('check', 'Confirm', confirm)}{:else}{@render answer(
           'add',
           'Draw it',
@@ -65,18 +65,20 @@
         {sure ? `gives its best guess ${sure}.` : 'has no box for it.'}
       {/if}
     </p>
-    <div>
-      {#if mark}<Button key={held ? 'C' : undefined} onclick={confirm}>Confirm</Button>{/if}
-      {#if mismatch.kind === 'not_detected'}
-        <Button aria-pressed={tools.drawing?.label === label} onclick={draw}>Draw it</Button>
-      {:else if mark}
-        <Button key={held ? 'L' : undefined} onclick={() => tools.relabel(mark)}>Relabel</Button>
-      {/if}
-      {#if !mark}<Button key="P" onclick={() => tools.say('present', label)}>
-          It is here
-        </Button>{/if}
-      <Button key="A" onclick={deny}>Not here</Button>
-    </div>
+    {#if review.editable}
+      <div>
+        {#if mark}<Button key={held ? 'C' : undefined} onclick={confirm}>Confirm</Button>{/if}
+        {#if mismatch.kind === 'not_detected'}
+          <Button aria-pressed={tools.drawing?.label === label} onclick={draw}>Draw it</Button>
+        {:else if mark}
+          <Button key={held ? 'L' : undefined} onclick={() => tools.relabel(mark)}>Relabel</Button>
+        {/if}
+        {#if !mark}<Button key="P" onclick={() => tools.say('present', label)}>
+            It is here
+          </Button>{/if}
+        <Button key="A" onclick={deny}>Not here</Button>
+      </div>
+    {/if}
   {/if}
 </article>
 

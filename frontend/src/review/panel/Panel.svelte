@@ -1,5 +1,6 @@
 <!-- @component What is known of the image in view, and what can be said about it. -->
 <script lang="ts">
+  import { me } from '../../account/me.svelte';
   import type { ImageDetail } from '../../api/client';
   import Decisions from '../../reach/Decisions.svelte';
   import Button from '../../ui/Button.svelte';
@@ -7,6 +8,7 @@
   import type { Tools } from '../tools.svelte';
   import BoxList from './BoxList.svelte';
   import Captions from './Captions.svelte';
+  import History from './History.svelte';
   import MismatchCard from './MismatchCard.svelte';
   import QuestionCard from './QuestionCard.svelte';
   import Section from './Section.svelte';
@@ -35,7 +37,9 @@
         {#if !project.summary.round}
           There is no detector yet. {project.activeJob
             ? 'The first round is being trained.'
-            : 'Press Update to train the first round.'}
+            : me.may('reviewer')
+              ? 'Press Update to train the first round.'
+              : 'A reviewer can train the first round.'}
         {:else if image.mismatches.length}
           All settled.
         {:else if image.captions.length}
@@ -50,10 +54,14 @@
   <Section title="Boxes" total={marks.length}><BoxList {image} {review} {tools} /></Section>
   <Section title="Without a box"><Statements {image} {project} {tools} /></Section>
   <Decisions {image} {review} />
+  <!-- In a session, it could show a blind answer what others have said. -->
+  {#if review.address.place.session === undefined}<History {image} {review} />{/if}
 </div>
 <footer>
   {#if tools.isComplete}
     <p class="quiet">Complete: every object in it has a box.</p>
+  {:else if !review.editable}
+    <p class="quiet">Nobody has marked it complete.</p>
   {:else}
     <p class="quiet">All objects boxed?</p>
     <Button key="M" onclick={() => tools.requestComplete()}>Mark complete</Button>

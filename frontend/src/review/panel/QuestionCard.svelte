@@ -32,17 +32,19 @@
         <li>An answer adds to the variety of this label’s boxes.</li>
       {/each}
     </ul>
-    <div>
-      <Button key={key('C')} onclick={() => tools.confirm(mark, true)}>Right</Button>
-      <Button key={key('X')} onclick={() => tools.reject(mark, true)}>Wrong</Button>
-      <Button key={key('L')} onclick={() => tools.relabel(mark, true)}>Other label</Button>
-      <Button key={key('A')} onclick={() => tools.say('absent', label, true)}>
-        Not in this image
-      </Button>
-    </div>
-    <p class="quiet">
-      A tight box teaches most. If it is loose, drag a new one, or press <kbd>B</kbd> to snap it.
-    </p>
+    {#if review.editable}
+      <div>
+        <Button key={key('C')} onclick={() => tools.confirm(mark, true)}>Right</Button>
+        <Button key={key('X')} onclick={() => tools.reject(mark, true)}>Wrong</Button>
+        <Button key={key('L')} onclick={() => tools.relabel(mark, true)}>Other label</Button>
+        <Button key={key('A')} onclick={() => tools.say('absent', label, true)}>
+          Not in this image
+        </Button>
+      </div>
+      <p class="quiet">
+        A tight box teaches most. If it is loose, drag a new one, or press <kbd>B</kbd> to snap it.
+      </p>
+    {/if}
   {:else}
     <p class="answered">
       <Icon name="check" /><span>Answered</span>

@@ -1,5 +1,6 @@
 <!-- @component Labels that a person said are present or absent, without boxing them. -->
 <script lang="ts">
+  import { me } from '../../account/me.svelte';
   import type { ImageDetail } from '../../api/client';
   import LabelName from '../../labels/LabelName.svelte';
   import type { Project } from '../../shell/project.svelte';
@@ -17,10 +18,14 @@
     <span class="quiet">is {absent.includes(id) ? 'absent' : 'present'}</span>
   </p>
 {/each}
-<div>
-  <Button onclick={() => tools.say('present')}>A label is present…</Button>
-  <Button onclick={() => tools.say('absent')}>A label is absent…</Button>
-</div>
+{#if me.may('annotator')}
+  <div>
+    <Button onclick={() => tools.say('present')}>A label is present…</Button>
+    <Button onclick={() => tools.say('absent')}>A label is absent…</Button>
+  </div>
+{:else}
+  {#if !tools.unboxed.length && !absent.length}<p class="quiet">Nothing was said.</p>{/if}
+{/if}
 
 <style>
   p,
