@@ -37,7 +37,8 @@ def serving(*options):
     """The command's process, and the link that it printed."""
     with subprocess.Popen(
         [sys.executable, "-c", SERVE, "--port", "0", "--no-browser", *options],
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
