@@ -29,7 +29,9 @@ from capsight.api.routes import (
     rounds,
     search,
     second_look,
+    sessions,
     snap,
+    team,
     words,
     workbench,
 )
@@ -73,6 +75,8 @@ def create_api() -> FastAPI:
         snap,
         rounds,
         second_look,
+        sessions,
+        team,
     ):
         app.include_router(
             routes.router, prefix="/api", dependencies=[Depends(admitted), Depends(name_user)]

@@ -18,6 +18,14 @@ from capsight.db.tables.labels import FormerName, ImageChange, RetiredLabel
 from capsight.db.tables.live import Announcement, Presence
 from capsight.db.tables.rounds import Detection, ExtractedLabel, Mismatch, Round, RoundImage
 from capsight.db.tables.second_look import Dismissal
+from capsight.db.tables.sessions import (
+    AnnotationSession,
+    BlindAct,
+    Lease,
+    MassUndo,
+    SessionDecision,
+    SessionImage,
+)
 from capsight.db.tables.steering import Tuning, Veto
 from capsight.db.tables.team import Decision, Job, Token, User
 from capsight.db.tables.words import WordDecision
@@ -25,8 +33,10 @@ from capsight.db.tables.workers import HomeMark, Shard, Worker, WorkLease
 
 __all__ = [
     "AnnotationFile",
+    "AnnotationSession",
     "Announcement",
     "Base",
+    "BlindAct",
     "Caption",
     "CheckedImage",
     "Decision",
@@ -42,6 +52,8 @@ __all__ = [
     "Invitation",
     "Job",
     "Label",
+    "Lease",
+    "MassUndo",
     "Member",
     "Mismatch",
     "Pin",
@@ -52,6 +64,8 @@ __all__ = [
     "Round",
     "RoundImage",
     "RowName",
+    "SessionDecision",
+    "SessionImage",
     "Shard",
     "SignInAttempt",
     "Token",

@@ -1,0 +1,1 @@
+"""Annotation sessions: dealing images to a team, comparing answers, and undoing a person's work."""
