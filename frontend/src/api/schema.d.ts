@@ -1423,6 +1423,258 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Session
+         * @description Its images are fixed now. Those that wait in a session with the same goal are passed over.
+         */
+        post: operations["make_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close Session
+         * @description Finished answers that nobody contradicts enter the log; other work goes to a reviewer.
+         */
+        post: operations["close_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Batch */
+        get: operations["get_batch"];
+        put?: never;
+        /**
+         * Deal Batch
+         * @description Renews your batch, or deals one if you hold no image. `skipped` offers those again.
+         */
+        post: operations["deal_batch"];
+        /** Give Batch Back */
+        delete: operations["give_batch_back"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/images/{image_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Session Image
+         * @description An overlapped image as it was, with your own acts. Any other as the log has it.
+         */
+        get: operations["get_session_image"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide In Session
+         * @description On an overlapped image it stays out of the log until the answers are compared.
+         */
+        post: operations["decide_in_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/images/{image_id}/done": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Finish Image */
+        post: operations["finish_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/images/{image_id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Skip Image */
+        post: operations["skip_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/disputes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Disputes */
+        get: operations["list_disputes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/sessions/{session_id}/disputes/{image_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Dispute */
+        get: operations["get_dispute"];
+        put?: never;
+        /**
+         * Settle Dispute
+         * @description 409 if an answer has changed, or if somebody has settled it otherwise.
+         */
+        post: operations["settle_dispute"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/team": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Team
+         * @description Every session's progress, and people's figures: over all sessions, or in `session`.
+         */
+        get: operations["get_team"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/undos/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview Mass Undo */
+        get: operations["preview_mass_undo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/undos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Mass Undos */
+        get: operations["list_mass_undos"];
+        put?: never;
+        /**
+         * Undo All
+         * @description Undo a person's decisions, but for those that a colleague built on or vouched for.
+         */
+        post: operations["undo_all"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/undos/{undo_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore All
+         * @description Make the undone decisions again, but for those that clash with later work.
+         */
+        post: operations["restore_all"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1453,6 +1705,34 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        };
+        /** BatchImage */
+        BatchImage: {
+            image: components["schemas"]["ImageCard"];
+            state: components["schemas"]["LeaseState"];
+            /**
+             * Blind
+             * @description Others answer it too, and work on it stays out of the log until all have.
+             */
+            blind: boolean;
+        };
+        /** BlindAnswer */
+        BlindAnswer: {
+            /** User Id */
+            user_id: number;
+            /** Name */
+            name: string;
+            /** Finished */
+            finished: boolean;
+            /** Acts */
+            acts: number;
+            /** @description As this person left it. */
+            image: components["schemas"]["ImageDetail"];
+            /**
+             * Contested
+             * @description What some other answer does not bear out. For a lone answer, all that it claims.
+             */
+            contested: components["schemas"]["ContestedClaim"][];
         };
         /** BoxIn */
         BoxIn: {
@@ -1664,6 +1944,14 @@ export interface components {
             /** Count */
             count: number;
         };
+        /** ContestedClaim */
+        ContestedClaim: {
+            /** @description `add` for any box of the answer, `reject` for one that it lacks, or a statement. */
+            kind: components["schemas"]["DecisionKind"];
+            box: components["schemas"]["BoxView"] | null;
+            /** Label Ids */
+            label_ids: number[];
+        };
         /**
          * CropState
          * @enum {string}
@@ -1834,6 +2122,43 @@ export interface components {
              */
             weight: number | null;
         };
+        /** Dispute */
+        Dispute: {
+            session: components["schemas"]["SessionGoal"];
+            reason: components["schemas"]["DisputeReason"];
+            /** Answers */
+            answers: components["schemas"]["BlindAnswer"][];
+            /**
+             * Version
+             * @description Changes with any answer. Send it back when you settle.
+             */
+            version: number;
+            /** Settled By */
+            settled_by: string | null;
+            /** Taken From */
+            taken_from: string | null;
+        };
+        /** DisputeListing */
+        DisputeListing: {
+            /** Session Id */
+            session_id: number;
+            image: components["schemas"]["ImageCard"];
+            reason: components["schemas"]["DisputeReason"];
+            /** People */
+            people: string[];
+        };
+        /** DisputePage */
+        DisputePage: {
+            /** Total */
+            total: number;
+            /** Items */
+            items: components["schemas"]["DisputeListing"][];
+        };
+        /**
+         * DisputeReason
+         * @enum {string}
+         */
+        DisputeReason: "different" | "unfinished" | "changed" | "doubted";
         /**
          * ErrorKind
          * @enum {string}
@@ -1995,6 +2320,83 @@ export interface components {
             unchecked: number;
             /** Items */
             items: components["schemas"]["Flag"][];
+        };
+        /** FromCluster */
+        FromCluster: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "cluster";
+            /**
+             * Row
+             * @description The key of a row of the Overview.
+             */
+            row: string;
+        };
+        /** FromImages */
+        FromImages: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "images";
+            /** Image Ids */
+            image_ids: number[];
+        };
+        /**
+         * FromQueue
+         * @description The review queue or, with `label`, the images that have that label.
+         */
+        FromQueue: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "queue";
+            /** Label */
+            label?: number | null;
+            /**
+             * By Gain
+             * @description The images of the questions go first, and not those with the worst mismatches.
+             * @default false
+             */
+            by_gain: boolean;
+        };
+        /**
+         * FromSearch
+         * @description The fields of `GET …/search`, whose `kind` is `mismatch` here.
+         */
+        FromSearch: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "search";
+            /** @default captions */
+            by: components["schemas"]["SearchBy"];
+            /**
+             * Q
+             * @default
+             */
+            q: string;
+            /**
+             * Like
+             * @description An image's id, and a box in it.
+             */
+            like?: [
+                number,
+                number,
+                number,
+                number,
+                number
+            ] | null;
+            /** Label */
+            label?: number | null;
+            /** Least */
+            least?: number | null;
+            mismatch?: components["schemas"]["MismatchKind"] | null;
+            state?: components["schemas"]["SearchState"] | null;
         };
         /**
          * GridLevel
@@ -2531,6 +2933,11 @@ export interface components {
             decisions: components["schemas"]["WordDecisionView"][];
         };
         /**
+         * LeaseState
+         * @enum {string}
+         */
+        LeaseState: "held" | "finished" | "skipped" | "returned";
+        /**
          * LinkCounts
          * @description Counts of a row's images. With several labels, one image can count in several.
          */
@@ -2627,6 +3034,70 @@ export interface components {
             final: {
                 [key: string]: number | null;
             };
+        };
+        /** MassUndoIn */
+        MassUndoIn: {
+            /** User Id */
+            user_id: number;
+            /**
+             * Session Id
+             * @description Only the decisions made in this session.
+             */
+            session_id?: number | null;
+            /**
+             * Since
+             * @description Only those from this time on. It needs a zone, such as Z.
+             */
+            since?: string | null;
+            /**
+             * Key
+             * @description Chosen by the client. A request that is sent again counts once.
+             */
+            key: string;
+        };
+        /** MassUndoView */
+        MassUndoView: {
+            /** Id */
+            id: number;
+            /** Key */
+            key: string;
+            /** User Id */
+            user_id: number;
+            /** Name */
+            name: string;
+            /** Reviewer */
+            reviewer: string;
+            /** Session Id */
+            session_id: number | null;
+            /** Since */
+            since: string | null;
+            /** Undone */
+            undone: number;
+            /** Kept */
+            kept: number;
+            /** Word Decisions */
+            word_decisions: number;
+            /** Vetoes */
+            vetoes: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Finished At
+             * @description Null while it runs, or if it was cut short: send the request again to finish it.
+             */
+            finished_at: string | null;
+            /** Restorer */
+            restorer: string | null;
+            /**
+             * Restored
+             * @description Those of `undone` that were put back. The rest clash with what people did since.
+             */
+            restored: number;
+            /** Restored At */
+            restored_at: string | null;
         };
         /** Me */
         Me: {
@@ -3459,6 +3930,188 @@ export interface components {
             /** Marked */
             marked: boolean;
         };
+        /** SessionBatch */
+        SessionBatch: {
+            session: components["schemas"]["SessionGoal"];
+            /**
+             * Number
+             * @description Counts this person's batches in the session; 0 before the first.
+             */
+            number: number;
+            /** Items */
+            items: components["schemas"]["BatchImage"][];
+            /**
+             * Expires At
+             * @description When the images that are held go back, unless there is work before then.
+             */
+            expires_at: string | null;
+            /**
+             * Finished
+             * @description Images that this person has finished in the session.
+             */
+            finished: number;
+            /**
+             * Skipped
+             * @description Images that this person skipped, and that are still open.
+             */
+            skipped: number;
+            /**
+             * Open
+             * @description The session's images that still need an answer, from anybody.
+             */
+            open: number;
+        };
+        /** SessionGoal */
+        SessionGoal: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            task: components["schemas"]["SessionTask"];
+            /**
+             * Label Id
+             * @description Today's label that is to be checked.
+             */
+            label_id: number | null;
+            /** Instructions */
+            instructions: string;
+            /** Closed At */
+            closed_at: string | null;
+        };
+        /** SessionIn */
+        SessionIn: {
+            /**
+             * Key
+             * @description Chosen by the client. A request that is sent again counts once.
+             */
+            key: string;
+            /** Name */
+            name: string;
+            /** Source */
+            source: components["schemas"]["FromQueue"] | components["schemas"]["FromCluster"] | components["schemas"]["FromImages"] | components["schemas"]["FromSearch"];
+            task: components["schemas"]["SessionTask"];
+            /**
+             * Label Id
+             * @description For the task `check_label`.
+             */
+            label_id?: number | null;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Images
+             * @description At most this many of the source's first images.
+             * @default 200
+             */
+            images: number;
+            /**
+             * Overlap
+             * @description The share of the images that several people answer, blind.
+             * @default 0
+             */
+            overlap: number;
+            /**
+             * People
+             * @description How many answer such an image.
+             * @default 2
+             */
+            people: number;
+            /**
+             * Batch Size
+             * @default 10
+             */
+            batch_size: number;
+        };
+        /**
+         * SessionTask
+         * @description What to do in each image.
+         * @enum {string}
+         */
+        SessionTask: "box_everything" | "check_label" | "settle_mismatches";
+        /** SessionView */
+        SessionView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            task: components["schemas"]["SessionTask"];
+            /**
+             * Label Id
+             * @description Today's label that is to be checked.
+             */
+            label_id: number | null;
+            /** Instructions */
+            instructions: string;
+            /** Closed At */
+            closed_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Images */
+            images: number;
+            /**
+             * Dropped
+             * @description Images that were removed or held out since it was made. `images` does not count them.
+             */
+            dropped: number;
+            /** Overlapped */
+            overlapped: number;
+            /**
+             * People
+             * @description How many answer an overlapped image.
+             */
+            people: number;
+            /**
+             * Done
+             * @description Images that need nothing more.
+             */
+            done: number;
+            /**
+             * Agreed
+             * @description Those of `done` on which everybody agreed.
+             */
+            agreed: number;
+            /**
+             * Disputed
+             * @description Images that wait for a reviewer.
+             */
+            disputed: number;
+            /**
+             * Half Done
+             * @description Overlapped images that somebody has finished, and that wait for another answer.
+             */
+            half_done: number;
+        };
+        /** Settlement */
+        Settlement: {
+            /**
+             * Entered
+             * @description Decisions of the answer that are now in the log.
+             */
+            entered: number;
+            /**
+             * Left Out
+             * @description Those that clashed with edits made outside the session.
+             */
+            left_out: number;
+        };
+        /** SettlementIn */
+        SettlementIn: {
+            /**
+             * Take
+             * @description The person whose answer enters the log, or null for nobody's.
+             */
+            take: number | null;
+            /**
+             * Version
+             * @description The disagreement's `version`, as it was shown.
+             */
+            version: number;
+        };
         /**
          * Show
          * @description Which images of the review queue to list.
@@ -3552,6 +4205,67 @@ export interface components {
              * @description Some other words that were counted for it.
              */
             words: string[];
+        };
+        /** TeamView */
+        TeamView: {
+            /**
+             * Sessions
+             * @description Open ones first, then the latest first.
+             */
+            sessions: components["schemas"]["SessionView"][];
+            /** People */
+            people: components["schemas"]["Teammate"][];
+            /**
+             * Fewest Timed
+             * @description The images that a pace needs.
+             */
+            fewest_timed: number;
+            /**
+             * Fewest Compared
+             * @description The images that an agreement needs.
+             */
+            fewest_compared: number;
+        };
+        /** Teammate */
+        Teammate: {
+            /** User Id */
+            user_id: number;
+            /** Name */
+            name: string;
+            /**
+             * Member
+             * @description False for somebody who has left, and whose work remains.
+             */
+            member: boolean;
+            /**
+             * Decisions
+             * @description Entries in the log, undos included. In one session, those made in it.
+             */
+            decisions: number;
+            /** Finished */
+            finished: number;
+            /** Skipped */
+            skipped: number;
+            /**
+             * Holding
+             * @description Images on a lease that has not expired.
+             */
+            holding: number;
+            /**
+             * Pace
+             * @description Images an hour; null means too few.
+             */
+            pace: number | null;
+            /**
+             * Agreement
+             * @description From 0 to 1; null means too few.
+             */
+            agreement: number | null;
+            /**
+             * Compared
+             * @description The overlapped images behind `agreement`.
+             */
+            compared: number;
         };
         /** TreeLine */
         TreeLine: {
@@ -3674,6 +4388,35 @@ export interface components {
             images: number;
             /** Curves */
             curves: components["schemas"]["TuningCurve"][];
+        };
+        /** UndoPreview */
+        UndoPreview: {
+            /**
+             * Decisions
+             * @description Those that would be undone.
+             */
+            decisions: number;
+            /** Images */
+            images: number;
+            /**
+             * Built On
+             * @description Decisions that stay, because a later one rests on them.
+             */
+            built_on: number;
+            /**
+             * Vouched
+             * @description Decisions that stay, because a colleague gave the same answer or a reviewer took it.
+             */
+            vouched: number;
+            /** Word Decisions */
+            word_decisions: number;
+            /** Vetoes */
+            vetoes: number;
+            /**
+             * Answers
+             * @description Blind answers that are not in the log, and will not enter it unless someone confirms them.
+             */
+            answers: number;
         };
         /** VetoIn */
         VetoIn: {
@@ -6618,6 +7361,576 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    make_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SessionIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    close_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionBatch"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deal_batch: {
+        parameters: {
+            query?: {
+                skipped?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionBatch"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    give_batch_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageDetail"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_in_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionSaved"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionBatch"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    skip_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionBatch"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_disputes: {
+        parameters: {
+            query?: {
+                session?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DisputePage"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_dispute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dispute"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    settle_dispute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                session_id: number;
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettlementIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settlement"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_team: {
+        parameters: {
+            query?: {
+                session?: number | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TeamView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_mass_undo: {
+        parameters: {
+            query: {
+                user_id: number;
+                /** @description Only the decisions made in this session. */
+                session_id?: number | null;
+                /** @description Only those from this time on. It needs a zone, such as Z. */
+                since?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UndoPreview"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_mass_undos: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MassUndoView"][];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MassUndoIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MassUndoView"];
+                };
+            };
+            /** @description Refused or failed */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                undo_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MassUndoView"];
                 };
             };
             /** @description Refused or failed */

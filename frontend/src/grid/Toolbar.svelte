@@ -1,5 +1,7 @@
 <!-- @component The levels that lead to this one, what is selected, and the grid's commands. -->
 <script lang="ts">
+  import MakeSession from '../team/making/MakeSession.svelte';
+  import { pickedOffer } from '../team/making/offers';
   import Button from '../ui/Button.svelte';
   import Icon, { type IconName } from '../ui/Icon.svelte';
   import { tip } from '../ui/tooltip.svelte';
@@ -63,6 +65,11 @@
   </p>
   {#if grid.selection}
     {@render command('cross', 'Select nothing', 'Escape', () => grid.select(undefined), true)}
+  {/if}
+  {#if grid.selection || sizes.length > 1}
+    {const { project, address } = grid}
+    {const offer = () => pickedOffer(grid.tour, address.place.label)}
+    <MakeSession {project} {address} {offer} of="these images" look="icon" />
   {/if}
   <div class="commands">
     {@render command('left', 'Previous in the grid', 'K', () => grid.step(-1), grid.position > 0)}

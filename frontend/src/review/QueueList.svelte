@@ -2,6 +2,8 @@
   import { flip } from 'svelte/animate';
   import { prefersReducedMotion } from 'svelte/motion';
   import type { Point } from '../editor/geometry';
+  import MakeSession from '../team/making/MakeSession.svelte';
+  import { queueOffer } from '../team/making/offers';
   import { below } from '../ui/anchor';
   import Button from '../ui/Button.svelte';
   import Icon from '../ui/Icon.svelte';
@@ -38,6 +40,11 @@
       review.address.go({ order, image: undefined, box: undefined });
   }
 
+  function offer() {
+    const label = project.summary.labels.find(({ id }) => id === review.label);
+    return queueOffer(queue.asks, label);
+  }
+
   function loadWhenNear(end: HTMLElement) {
     void queue.cards; // Observe afresh after each page, which may not have filled the list.
     const observer = new IntersectionObserver(
@@ -67,6 +74,9 @@
         {order}
       {/if}
     </p>
+    <span>
+      <MakeSession {project} address={review.address} {offer} of="this queue" look="icon" />
+    </span>
   </header>
   <div>
     <ol>
@@ -106,8 +116,15 @@
     padding: 8px 8px 8px 12px;
     border-bottom: 1px solid var(--line);
   }
+  header span {
+    display: flex;
+    grid-area: 2 / 2;
+    justify-self: end;
+    margin-bottom: -4px;
+  }
   header p {
-    grid-column: span 2;
+    grid-area: 2 / 1 / auto / span 2;
+    margin-right: 24px;
     font-size: var(--small);
   }
   header p button {

@@ -1,6 +1,7 @@
 <!-- @component Which decision is worth most now: one image at a time, or a wall of crops. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import Work from '../team/work/Work.svelte';
   import { Wall } from '../wall/wall.svelte';
   import WallView from '../wall/WallView.svelte';
   import OneImage from './OneImage.svelte';
@@ -9,6 +10,7 @@
   const { review }: { review: Review } = $props();
   const { project, desk, label } = $derived(review);
   const round = $derived(project.summary.round?.number);
+  const session = $derived(review.address.place.session);
   const labelCount = $derived(project.summary.labels.length);
 
   // It outlasts a visit to one of its images, and with it what was marked.
@@ -28,7 +30,13 @@
 <svelte:window onclickcapture={onclick} />
 
 <div>
-  {#if review.walled}<WallView {review} {wall} />{:else}<OneImage {review} />{/if}
+  {#if session !== undefined}
+    {#key session}<Work {review} {session} />{/key}
+  {:else if review.walled}
+    <WallView {review} {wall} />
+  {:else}
+    <OneImage {review} />
+  {/if}
 </div>
 
 <style>

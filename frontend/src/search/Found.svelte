@@ -9,6 +9,8 @@
   import { type Review, THRESHOLD_STEP } from '../review/review.svelte';
   import { NO_SEARCH } from '../shell/place';
   import type { ViewProps } from '../shell/view';
+  import MakeSession from '../team/making/MakeSession.svelte';
+  import { searchOffer } from '../team/making/offers';
   import Button from '../ui/Button.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -78,6 +80,10 @@
     {total === undefined ? 'Search' : counted(total, like ? 'object' : 'image')}
   </h2>
   <span class="order quiet clipped" title={order}>{total ? order : ''}</span>
+  {#if total}
+    {const offer = () => searchOffer(question, by === 'description' ? undefined : total)}
+    <MakeSession {project} {address} {offer} of="these results" look="icon" />
+  {/if}
   <Button look="bare" icon="cross" onclick={() => address.go(NO_SEARCH)}>Close the search</Button>
 </Heading>
 {#if coverage && coverage.indexed < coverage.images}

@@ -2,17 +2,23 @@
 <script lang="ts">
   import { useKeys } from '../ui/keys.svelte';
   import type { Address } from './address.svelte';
-  import { formatPlace, type Screen, SCREENS } from './place';
+  import { formatPlace, type Place, type Screen, SCREEN_NAMES as NAMES, SCREENS } from './place';
 
   const { address, current }: { address: Address; current: Screen } = $props();
-  const NAMES = { overview: 'Overview', review: 'Review', rounds: 'Rounds', second: 'Second look' };
+
+  /** Work in a session ends with the Review screen, and its image stays behind. */
+  function toScreen(screen: Screen): Place {
+    const leaves = screen !== current && address.place.session !== undefined;
+    const left = leaves ? { session: undefined, image: undefined, box: undefined } : {};
+    return { screen, dispute: undefined, ...left };
+  }
 
   useKeys(
     'Everywhere',
     SCREENS.map((screen, index) => ({
       keys: [`${index + 1}`],
       does: `Go to ${NAMES[screen]}`,
-      run: () => address.go({ screen }),
+      run: () => address.go(toScreen(screen)),
     })),
   );
 
@@ -20,14 +26,14 @@
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (event.detail) event.currentTarget.blur();
-    address.go({ screen });
+    address.go(toScreen(screen));
   }
 </script>
 
 <nav aria-label="Screens">
   {#each SCREENS as screen, index (screen)}
     <a
-      href={formatPlace({ ...address.place, screen })}
+      href={formatPlace({ ...address.place, ...toScreen(screen) })}
       title="{NAMES[screen]} ({index + 1})"
       aria-current={screen === current ? 'page' : undefined}
       onclick={(event) => follow(event, screen)}
@@ -47,6 +53,7 @@
     padding: 4px 10px;
     border-radius: var(--radius);
     font-weight: 500;
+    white-space: nowrap;
     text-decoration: none;
     color: var(--quiet);
   }

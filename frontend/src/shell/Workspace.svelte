@@ -17,6 +17,7 @@
   import SecondLook from '../second/SecondLook.svelte';
   import LabelsButton from '../start/LabelsButton.svelte';
   import Start from '../start/Start.svelte';
+  import TeamScreen from '../team/TeamScreen.svelte';
   import { startTour } from '../tour/start';
   import Button from '../ui/Button.svelte';
   import { useKeys } from '../ui/keys.svelte';
@@ -126,6 +127,8 @@
   <OverviewScreen {project} {address} {review} {edits} />
 {:else if screen === 'rounds'}
   <RoundsScreen {project} {address} />
+{:else if screen === 'team'}
+  <TeamScreen {project} {address} />
 {:else if screen === 'second'}
   <SecondLook {project} {address} {review} {answers} />
 {:else}

@@ -1,7 +1,14 @@
 /** The selection that all views share, and its form in the URL. */
 
-export const SCREENS = ['overview', 'review', 'rounds', 'second'] as const;
+export const SCREENS = ['overview', 'review', 'rounds', 'second', 'team'] as const;
 export type Screen = (typeof SCREENS)[number];
+export const SCREEN_NAMES: Record<Screen, string> = {
+  overview: 'Overview',
+  review: 'Review',
+  rounds: 'Rounds',
+  second: 'Second look',
+  team: 'Team',
+};
 
 const text = (given: string) => given || undefined;
 const whole = (given: string) => (/^\d{1,9}$/.test(given) ? Number(given) : undefined);
@@ -54,6 +61,9 @@ const FIELDS = {
   view: text,
   /** The annotation session that Review works in. */
   session: whole,
+  /** The session whose figures Team shows, and the disagreement that is open there. */
+  team: whole,
+  dispute: text,
   /** Which flags Second look lists. Without it, the open ones. */
   flags: oneOf(['dismissed']),
 };

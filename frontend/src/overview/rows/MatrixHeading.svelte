@@ -1,6 +1,8 @@
 <!-- @component How many clusters there are, and the threshold from which links are red. -->
 <script lang="ts">
   import { sum } from 'd3-array';
+  import MakeSession from '../../team/making/MakeSession.svelte';
+  import { queueOffer } from '../../team/making/offers';
   import Slider from '../../ui/Slider.svelte';
   import { count, counted } from '../../ui/words';
   import type { Bench } from '../bench.svelte';
@@ -11,6 +13,8 @@
   const { rows, links, threshold } = $derived(bench);
   const red = $derived(links.filter((link) => isRed(link, threshold)).length);
   const images = $derived(sum(rows, (row) => row.size));
+  const { project, address } = $derived(bench);
+  const label = $derived(project.summary.labels.find(({ id }) => id === address.place.label));
 </script>
 
 <Heading>
@@ -29,6 +33,10 @@
     </span>
   {:else}
     <span class="threshold quiet">Without captions there are no mismatches</span>
+  {/if}
+  {#if label}
+    {const offer = () => queueOffer(false, label)}
+    <MakeSession {project} {address} {offer} of="the images with “{label.name}”" look="icon" />
   {/if}
 </Heading>
 

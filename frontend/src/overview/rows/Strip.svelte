@@ -5,6 +5,8 @@
   import type { Representative } from '../../api/client';
   import { imageSlot } from '../../images/drag';
   import type { Review } from '../../review/review.svelte';
+  import MakeSession from '../../team/making/MakeSession.svelte';
+  import { clusterOffer } from '../../team/making/offers';
   import Button from '../../ui/Button.svelte';
   import Icon from '../../ui/Icon.svelte';
   import { useKeys } from '../../ui/keys.svelte';
@@ -72,6 +74,11 @@
       >
         {own?.pinned ? 'Unpin' : 'Pin'}
       </Button>
+    {/if}
+    {#if row}
+      {const { project, address } = bench}
+      {const offer = () => clusterOffer(row, address.place.label)}
+      <MakeSession {project} {address} {offer} of="this cluster" look="icon" />
     {/if}
   </Heading>
   <div class="pictures" bind:clientWidth={width} bind:clientHeight={height}>
