@@ -7,7 +7,14 @@ import pytest
 from safetensors.numpy import save_file
 from sqlalchemy import select
 
-from capsight.core.errors import CancelledError, ConflictError, InputError, NotFoundError
+from capsight.core.errors import (
+    CancelledError,
+    ConflictError,
+    InputError,
+    NotFoundError,
+    StorageError,
+    disk_full,
+)
 from capsight.core.progress import silent
 from capsight.core.words import Share
 from capsight.db import tables
@@ -214,6 +221,21 @@ def test_work_in_progress_is_left_alone(home, toys, monkeypatch):
     monkeypatch.setattr(pruning, "_LOOK_SECONDS", 0)
     assert "at work" in prune(home, progress=somebody_presses_update).notes[0]
     assert [path.exists() for path in spare] == [False, False, True, True]
+
+
+def test_caches_make_room_on_a_disk_too_full_to_mark_a_round(home, toys, monkeypatch):
+    def full(*_, **__):
+        raise disk_full(home.path)
+
+    monkeypatch.setattr(pruning, "give_up", full)
+    plant(feature_file(home.cache, "other", GONE, 0))
+    report = prune(home, 1)
+    assert (report.bytes, report.notes) == (
+        100,
+        ["There was no room to prune the rounds. Prune again."],
+    )
+    with pytest.raises(StorageError, match="is full"):
+        prune(home, 1)
 
 
 def test_a_database_without_projects_condemns_no_folder(home):

@@ -9,18 +9,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from filelock import FileLock, Timeout
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import delete, update
 
-from capsight.core.annotations import DecisionKind
+from capsight.core.annotations import Act, DecisionKind
 from capsight.core.errors import ConflictError, InputError, StorageError
 from capsight.core.words import JobState
 from capsight.db import copying, tables
 from capsight.db.copying import copy_database
 from capsight.services import jobs
+from capsight.services.decisions import Submission, decide
 from capsight.services.home import Home
-from capsight.services.importing import import_paths, relink_folder, remove_paths
+from capsight.services.importing import import_paths, relink_folder
 from capsight.services.keeping import backing_up, snapshot
 from capsight.services.keeping.backing_up import back_up
 from capsight.services.keeping.restoring import check_backup, restore
@@ -145,15 +147,20 @@ def test_any_text_moves_into_postgresql(tmp_path, url_of):
 
 def test_it_is_of_one_moment_whatever_happens_while_results_are_copied(home, tmp_path):
     toys = lived_in(home)
+    with home.db.write() as session:
+        session.execute(update(tables.Image).values(pixels_changed=True))
 
     def meanwhile(stage, done, total):
         """Each call comes between two reads. A held lock would make these writes fail."""
-        if stage == copying.STAGE and done == 0:
-            seed_round(home, toys)
         if stage == copying.STAGE and done == 1:
-            remove_paths(home, "toys", [toys.folder / "test.jpg"])
-            with home.db.write() as session:
-                session.add(decision(toys, "late"))
+            seed_round(home, toys)
+        if stage == copying.STAGE and done == 2:
+            late = Submission(
+                "late", toys.images["agreed"], Act(DecisionKind.PRESENT, labels=frozenset({1}))
+            )
+            decide(home, "toys", 1, late)
+            with pytest.raises(Timeout):
+                FileLock(home.path / "import.lock").acquire(blocking=False)
 
     made = back_up(home, tmp_path, meanwhile)
     assert made.rounds_without_files == ["made-up"]
@@ -162,6 +169,7 @@ def test_it_is_of_one_moment_whatever_happens_while_results_are_copied(home, tmp
     unzipped = Home(tmp_path / "unzipped" / "home")
     assert rows_of(unzipped.db) == rows_of(home.db)
     assert len(rows_of(unzipped.db)["rounds"]) == 2
+    assert [row["pixels_changed"] for row in rows_of(unzipped.db)["images"]][:2] == [True, False]
     unzipped.db.close()
 
 
@@ -241,6 +249,14 @@ def test_a_backup_is_whole_or_absent_and_replaces_nothing(home, tmp_path, monkey
     ):
         with pytest.raises(InputError, match=reason):
             back_up(home, target)
+
+    def pruned_from_another_machine(stage, done, total):
+        if stage.startswith("Writing"):
+            with home.db.write() as session:
+                session.merge(tables.PrunedRound(round_id=1))
+
+    with pytest.raises(ConflictError, match="pruned during"):
+        back_up(home, folder, pruned_from_another_machine)
 
     def full(*_):
         raise OSError(28, "No space left on device")

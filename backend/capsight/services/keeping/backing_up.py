@@ -13,11 +13,11 @@ from pathlib import Path
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from capsight.core.errors import InputError, writing_to
+from capsight.core.errors import ConflictError, InputError, writing_to
 from capsight.core.progress import Progress, silent
 from capsight.db.database import Database
 from capsight.db.schema import revisions
-from capsight.db.tables import Project, Round
+from capsight.db.tables import Project, PrunedRound, Round
 from capsight.db.tables.base import now
 from capsight.services.home import Home
 from capsight.services.keeping.archive import (
@@ -71,13 +71,17 @@ def back_up(home: Home, target: Path, progress: Progress = silent) -> BackupRepo
     ):
         _clear_abandoned(target.parent)
         copy, partial = Path(temporary, DATABASE), Path(temporary, "archive")
-        take_copy(home.db, copy, progress)
+        take_copy(home, copy, progress)
         manifest, round_folders = _describe(home, linked, copy)
         # A round's files are on disk before its row is, so all that the copy names is here.
         contents = list_contents(home.path, round_folders)
         size = copy.stat().st_size + sum(contents.files.values())
         sources = {DATABASE: copy} | {path: home.path / path for path in contents.files}
         _write(partial, manifest, sources, size, progress)
+        # On a share whose locks stop at each machine, a worker may have pruned all the same.
+        with closing(Database(copy)) as then:
+            if _pruned(home.db) != _pruned(then):
+                raise ConflictError("A round was pruned during the backup. Run it again.")
         _refuse_existing(target)
         partial.rename(target)
         lacking = [one for one in round_folders if not (home.path / one).is_dir()]
@@ -139,6 +143,11 @@ def _describe(home: Home, linked: dict[str, str], copy: Path) -> tuple[Manifest,
             files=[],
         )
         return manifest, set(session.scalars(select(Round.folder)))
+
+
+def _pruned(database: Database) -> set[int]:
+    with database.read() as session:
+        return set(session.scalars(select(PrunedRound.round_id)))
 
 
 def _write(

@@ -63,7 +63,8 @@ def heaps(home: Home, going: Collection[int]) -> Iterator[Heap]:
     with home.db.read() as session:
         projects = {str(id_) for id_ in session.scalars(select(Project.id))}
         named = set(session.scalars(select(Round.folder)))
-        whole = session.scalars(select(Round).where(Round.id.not_in(select(PrunedRound.round_id))))
+        unpruned = Round.id.not_in(select(PrunedRound.round_id))
+        whole = session.scalars(select(Round).where(Round.finished(), unpruned))
         kept = [round_ for round_ in whole if round_.id not in going]
         digests: dict[int, set[str]] = defaultdict(set)
         for project_id, digest in session.execute(select(Image.project_id, Image.digest)):

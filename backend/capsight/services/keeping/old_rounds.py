@@ -66,22 +66,26 @@ def give_up(
 def dispensable_files(home: Home, round_: OldRound) -> dict[Path, int]:
     """With their sizes. None where a link leads to the folder, since another home may use it."""
     folder = home.path / round_.folder
-    if folder.parent != home.path / ROUNDS or not is_own(folder):
+    if not _is_own(home, folder):
         return {}
     return {path: facts.st_size for path, facts in files_under(folder) if path.name not in _SHOWN}
+
+
+def _is_own(home: Home, folder: Path) -> bool:
+    return folder.parent == home.path / ROUNDS and is_own(folder)
 
 
 def empty(home: Home, round_: OldRound, progress: Progress) -> None:
     """Delete what a marked round no longer needs. It can be stopped and called again."""
     folder, files = home.path / round_.folder, dispensable_files(home, round_)
-    if files and needs_examining(home, round_.folder):
+    with writing_to(folder):
+        for path in files.keys() - {folder / EXTRACTOR}:
+            path.unlink(missing_ok=True)
+    if folder / EXTRACTOR in files:
+        save_words(folder, None, last_seen(folder))
+    if _is_own(home, folder) and needs_examining(home, round_.folder):
         reason = f"Round {round_.number} was pruned before its curves were made."
         excuse(home, round_.folder, reason, final=True)
-    if files.pop(folder / EXTRACTOR, None) is not None:
-        save_words(folder, None, last_seen(folder))
-    with writing_to(folder):
-        for path in files:
-            path.unlink(missing_ok=True)
     delete_results(home, round_.id, f"Pruning round {round_.number} of {round_.project}", progress)
     with home.db.write() as session:
         session.execute(update(PrunedRound).filter_by(round_id=round_.id).values(emptied=True))

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from capsight.core.errors import InputError, writing_to
+from capsight.core.errors import InputError, StorageError, writing_to
 from capsight.core.progress import Progress, silent
 from capsight.db.tables import Project
 from capsight.services.home import Environment, Home
@@ -62,26 +62,23 @@ def prune(
     """Without `keep`, no round is given up. `project_name` narrows which rounds are."""
     if keep is not None and keep < 1:
         raise InputError("Keep at least one round.")
-    report, going = PruneReport(dry_run=dry_run), set()
+    report, going = PruneReport(dry_run=dry_run), set[int]()
     with in_turn(home.path, progress):
         with home.db.read() as session:
             projects = session.scalars(select(Project).order_by(Project.name)).all()
             chosen = projects if project_name is None else [find_project(session, project_name)]
-        for project in chosen:
-            rounds = give_up(home, project.id, keep, dry_run=dry_run)
-            if rounds is None:
-                report.notes.append(f'"{project.name}" is being trained, so its rounds stay.')
-            for one in rounds or ():
-                size, rows = sum(dispensable_files(home, one).values()), count_results(home, one.id)
-                if not dry_run:
-                    empty(home, one, progress)
-                going.add(one.id)
-                report.rounds.append(
-                    PrunedRoundReport(project=one.project, number=one.number, bytes=size, rows=rows)
-                )
-        # A database without projects may stand in for one that was lost, and knows no folder.
-        if projects:
+        try:
+            for project in chosen:
+                going |= _prune_rounds(home, project, keep, report, progress)
+        except StorageError:  # The disk may be too full to record it, and the caches need no room.
             _sweep(home, going, grace, report, progress)
+            if not report.leftovers:
+                raise
+            report.notes.append("There was no room to prune the rounds. Prune again.")
+        else:
+            # A database without projects may stand in for one that was lost, and knows no folder.
+            if projects:
+                _sweep(home, going, grace, report, progress)
     report.bytes = sum(one.bytes for one in report.rounds)
     report.bytes += sum(one.bytes for one in report.leftovers.values())
     return report
@@ -111,6 +108,24 @@ def keep_few_rounds(home: Home, progress: Progress) -> bool:
 
 class _TakenError(Exception):
     """A backup is running, and other chores should not wait for it."""
+
+
+def _prune_rounds(
+    home: Home, project: Project, keep: int | None, report: PruneReport, progress: Progress
+) -> set[int]:
+    """Returns their ids."""
+    rounds = give_up(home, project.id, keep, dry_run=report.dry_run)
+    if rounds is None:
+        report.notes.append(f'"{project.name}" has a job or a training, so its rounds stay.')
+        return set()
+    for one in rounds:
+        size, rows = sum(dispensable_files(home, one).values()), count_results(home, one.id)
+        if not report.dry_run:
+            empty(home, one, progress)
+        report.rounds.append(
+            PrunedRoundReport(project=one.project, number=one.number, bytes=size, rows=rows)
+        )
+    return {one.id for one in rounds}
 
 
 def _sweep(

@@ -7,12 +7,11 @@ from sqlalchemy import ColumnElement, Table, func, select, tuple_
 
 from capsight.core.progress import Progress
 from capsight.core.words import Share
-from capsight.db.tables import Detection, ExtractedLabel, Mismatch, RoundImage
+from capsight.db.tables import RoundImage
+from capsight.db.tables.rounds import RESULTS
 from capsight.services.home import Home
 
-RESULTS = tuple(
-    cast(Table, one.__table__) for one in (Detection, ExtractedLabel, Mismatch, RoundImage)
-)
+RESULT_TABLES = tuple(cast(Table, one.__table__) for one in RESULTS)
 
 _BATCH = 2_000
 
@@ -20,7 +19,7 @@ _BATCH = 2_000
 def count_results(home: Home, round_id: int) -> int:
     """Those that `delete_results` would delete."""
     count = 0
-    for table in RESULTS:
+    for table in RESULT_TABLES:
         with home.db.read() as session:
             counted = select(func.count()).where(_dispensable(table, round_id))
             count += session.execute(counted).scalar_one()
@@ -30,7 +29,7 @@ def count_results(home: Home, round_id: int) -> int:
 def delete_results(home: Home, round_id: int, stage: str, progress: Progress) -> None:
     """In short transactions, with pauses in which people's saves get the database."""
     done, total = 0, count_results(home, round_id)
-    for table in RESULTS:
+    for table in RESULT_TABLES:
         key = list(table.primary_key)
         some = select(*key).where(_dispensable(table, round_id)).limit(_BATCH).correlate(None)
         deleted = _BATCH
