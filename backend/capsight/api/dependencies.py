@@ -22,6 +22,8 @@ from capsight.services.home import Home
 from capsight.services.short_calls.calls import Models
 
 RECHECK_SECONDS = 2.0
+EXPECTED_USER = "Capsight-User"
+"""A page sends its user's id, so that its unsaved edits never count as the next person's."""
 
 
 async def _home(request: Request) -> Home:
@@ -58,6 +60,8 @@ def admitted(request: Request, home: OpenHome, secret: Secret) -> access.Person:
     person = access.recognise(home, secret, project) if secret else None
     if person is None:
         raise NotSignedInError("You are not signed in. Sign in, or send an API token.")
+    if request.headers.get(EXPECTED_USER, str(person.id)) != str(person.id):
+        raise NotSignedInError("Somebody else has signed in in this browser. Sign in again.")
     if project is not None and person.role is None:
         raise NotFoundError(
             f'You have no project called "{project}". Check the name, or ask its owner to '

@@ -11,6 +11,9 @@ from capsight.core.boxes import Box
 from capsight.core.discretion import without_folders
 from capsight.core.words import JobKind, JobState, MismatchKind
 
+Discreet = Annotated[str, PlainSerializer(without_folders, when_used="json")]
+"""Text that may name the server's files. Every member reads it, so its paths are cut short."""
+
 
 class View(BaseModel):
     model_config = ConfigDict(frozen=True, from_attributes=True, use_attribute_docstrings=True)
@@ -25,8 +28,8 @@ class JobView(View):
     done: int
     total: int
     cancel_requested: bool
-    error: Annotated[str, PlainSerializer(without_folders, when_used="json")] | None
-    """Why it failed, worded for the user. Every member reads it, so its paths are cut short."""
+    error: Discreet | None
+    """Why it failed, worded for the user."""
     created_at: datetime
     finished_at: datetime | None
 

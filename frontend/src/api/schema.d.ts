@@ -2782,7 +2782,7 @@ export interface components {
             cancel_requested: boolean;
             /**
              * Error
-             * @description Why it failed, worded for the user. Every member reads it, so its paths are cut short.
+             * @description Why it failed, worded for the user.
              */
             error: string | null;
             /**

@@ -1,17 +1,23 @@
 """What readers are shown of rounds. Scores are in percent, and null means too few test boxes."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import JsonValue
+from pydantic import JsonValue, PlainSerializer
 
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Box
+from capsight.core.discretion import without_folders
 from capsight.db.tables.words import WordDecisionKind
 from capsight.evaluation.error_kinds import ErrorKind
-from capsight.services.views import View
+from capsight.services.views import Discreet, View
 
 Interval = tuple[float, float]
+Setting = Annotated[
+    JsonValue,
+    # A model may be a folder on the server.
+    PlainSerializer(lambda v: without_folders(v) if isinstance(v, str) else v, when_used="json"),
+]
 """The middle 95% of a bootstrap over the test images."""
 
 Axis = int | Literal["none", "other"]
@@ -62,8 +68,8 @@ class LossCurve(View):
 
 class RoundSetting(View):
     name: str
-    value: JsonValue
-    before: JsonValue
+    value: Setting
+    before: Setting
     """The base round's value, if it was another."""
 
 
@@ -79,7 +85,7 @@ class RoundRun(View):
     propagated_boxes: int | None = None
     validation: dict[str, float | None] = {}  # noqa: RUF012
     """mAP50 on the validation share, `before` and `after`."""
-    notes: list[str] = []  # noqa: RUF012
+    notes: list[Discreet] = []  # noqa: RUF012
 
 
 class RoundExtractor(View):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from capsight.core.boxes import Box
-from capsight.services.views import ImageCard, View
+from capsight.services.views import Discreet, ImageCard, View
 
 
 class SearchBy(StrEnum):
@@ -64,7 +64,7 @@ class SearchHit(View):
 class SearchCoverage(View):
     indexed: int
     images: int
-    problem: str | None
+    problem: Discreet | None
     """Why the rest cannot be indexed just now."""
 
 
