@@ -188,3 +188,14 @@ def test_agreement_is_the_share_of_claims_that_both_made(home):
             crew.finish(work, person, image)
     assert crew.person("first").agreement == crew.person("second", work).agreement == 20 / 25
     assert (crew.person("first").compared, crew.person("third").agreement) == (10, None)
+
+
+def test_answers_follow_a_merge_of_labels(crew, work):
+    crew.decide(work, "first", "both", "add", after=("crate", LEFT))
+    editing.merge_labels(*crew.place, "crate", "ball", synonyms=True)
+    assert crew.boxes("both", work, "first") == {BALL}
+    settled = [[one.settled for one in crew.image("both", work, n).mismatches] for n in crew.tokens]
+    assert settled[:2] == [[False, True], [False, False]]
+    crew.decide(work, "second", "both", "add", after=NEARLY)
+    finish(crew, work)
+    assert (crew.session(work).agreed, crew.boxes("both")) == (1, {BALL})

@@ -76,10 +76,8 @@ class SessionImage(Base):
     """How many people answer it. More than one do so blind."""
     finished: Mapped[int] = mapped_column(default=0)
     stage: Mapped[Stage] = mapped_column(default=Stage.OPEN)
-    begun: Mapped[bool] = mapped_column(default=False)
-    """It is overlapped, and somebody has acted on it or finished it."""
-    start: Mapped[dict[str, Any] | None]
-    """What the log said of it when it was begun."""
+    start_id: Mapped[int | None]
+    """Once an overlapped image is begun: its last decision then, or 0. Answers start there."""
     reason: Mapped[str | None]
     """Why a reviewer is needed."""
     reviewer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))

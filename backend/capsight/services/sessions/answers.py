@@ -1,6 +1,5 @@
 """Blind answers: an overlapped image as it was, with one person's acts and nobody else's."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,74 +8,50 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Act, Annotation
-from capsight.core.merging import _continued, _without, joined
-from capsight.core.settling import is_settled
-from capsight.core.succession import Succession
-from capsight.core.words import CONFIDENT
-from capsight.db.tables import BlindAct, Decision, Image, Lease, Project, SessionImage
-from capsight.services.annotations import load_annotations
-from capsight.services.projects import current_round, succession_of
-from capsight.services.review import detail_of, load_findings
-from capsight.services.views import BoxSource, BoxView, ImageDetail, PersonBox
+from capsight.core.words import CONFIDENT, MismatchKind
+from capsight.db.tables import BlindAct, Decision, Lease, SessionImage
+from capsight.services.image_log import ImageLog
+from capsight.services.review import detail_from
+from capsight.services.views import ImageDetail, MismatchView
+
+BLIND_IDS = 2_000_000_000
+"""Added to a blind act's id. It then follows every decision of the log, and is none of them."""
 
 _ACT = TypeAdapter(Act)
-
-
-@dataclass(frozen=True)
-class Start:
-    """What the log said of an image when the first of its blind answers began."""
-
-    annotation: Annotation
-    revision: int
-    retired: frozenset[int]
-    """The labels that had been merged or removed by then."""
-
-
-_START = TypeAdapter(Start)
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     lease: Lease
-    acts: dict[int, Act]
-    """Those in force, oldest first and in today's labels, by the ids of their rows."""
-    annotation: Annotation
+    log: ImageLog
+    """The image's log up to its start, and then this person's blind acts."""
+    acts: list[BlindAct]
+    """Those in force, oldest first."""
+
+    @property
+    def annotation(self) -> Annotation:
+        return self.log.annotation
 
 
-def begin(session: Session, project: Project, item: SessionImage) -> None:
+def begin(session: Session, item: SessionImage) -> None:
     """Fix the point from which every answer on an overlapped image starts."""
-    if not item.begun:
-        start = as_it_is(session, project, item.image_id)
-        item.begun, item.start = True, _START.dump_python(start, mode="json")
+    if item.start_id is None:
+        last = select(func.max(Decision.id)).filter_by(image_id=item.image_id)
+        item.start_id = session.scalar(last) or 0
 
 
-def as_it_is(session: Session, project: Project, image_id: int) -> Start:
-    return Start(
-        load_annotations(session, project, [image_id]).get(image_id, Annotation()),
-        session.scalar(select(func.max(Decision.id)).filter_by(image_id=image_id)) or 0,
-        frozenset(succession_of(session, project).heirs),
-    )
+def start_of(item: SessionImage, log: ImageLog) -> ImageLog:
+    if item.start_id is None:
+        return log
+    return replace(log, entries=[entry for entry in log.entries if entry[0].id <= item.start_id])
 
 
-def start_of(item: SessionImage, succession: Succession) -> Start:
-    """In today's labels."""
-    start = _START.validate_python(item.start)
-    said = start.annotation
-    for merge in succession.merges:
-        if merge.label not in start.retired:
-            said = _without(said, {merge.label}) if merge.into is None else joined(said, merge)
-    return replace(start, annotation=said)
-
-
-def answer_of(session: Session, lease: Lease, start: Start, succession: Succession) -> Answer:
-    acts: dict[int, Act] = {}
-    for row in session.scalars(select(BlindAct).filter_by(lease_id=lease.id).order_by(BlindAct.id)):
-        if row.undoes_id is None:
-            acts[row.id] = succession.act(stored_act(row))
-        else:
-            del acts[row.undoes_id]
-    removed = {label for label, heir in succession.heirs.items() if heir is None}
-    return Answer(lease, acts, _without(_continued(start.annotation, [*acts.values()]), removed))
+def answer_of(session: Session, lease: Lease, start: ImageLog) -> Answer:
+    own = select(BlindAct).filter_by(lease_id=lease.id).order_by(BlindAct.id)
+    rows = session.scalars(own).all()
+    undone = {row.undoes_id for row in rows}
+    log = replace(start, entries=[*start.entries, *((_as_entry(row, lease), "") for row in rows)])
+    return Answer(lease, log, [r for r in rows if r.undoes_id is None and r.id not in undone])
 
 
 def stored_act(row: BlindAct) -> Act:
@@ -88,41 +63,38 @@ def as_stored(act: Act) -> dict[str, Any]:
     return fields
 
 
-def details_of(
-    session: Session, project: Project, image: Image, start: Start, answers: Sequence[Answer]
-) -> list[ImageDetail]:
-    """The image as each answer has it. `decisions` lists the log's alone, up to the start."""
-    logged = detail_of(session, project, image)
-    [findings] = load_findings(session, project, current_round(session, project), [image])
-    earlier = [decision for decision in logged.decisions if decision.id <= start.revision]
-    confident = [found for found in findings.detections if found.confidence >= CONFIDENT]
+def detail_of_answer(session: Session, start: ImageLog, answer: Answer) -> ImageDetail:
+    """Its `decisions` and `revision` are the log's alone, as they were at the start."""
+    detail = detail_from(session, answer.log)
+    logged = [decision for decision in detail.decisions if decision.id <= start.revision]
+    changes: dict[str, object] = {"decisions": logged, "revision": start.revision}
+    if start.succession:  # After a merge, what is settled is otherwise read from the whole log.
+        changes["mismatches"] = [_judged(one, detail) for one in detail.mismatches]
+    return detail.model_copy(update=changes)
 
-    def seen_by(answer: Answer) -> ImageDetail:
-        said = answer.annotation
-        own = replace(findings, annotation=said, decisions=earlier)
-        drawn = [act.after for act in answer.acts.values()]
-        boxes: list[PersonBox] = [
-            view.model_copy(update={"source": BoxSource.DECIDED}) if box in drawn else view
-            for box, view in zip(said.boxes, own.boxes(), strict=True)
-        ]
-        mismatches = [
-            one.model_copy(update={"settled": is_settled(said, one.label_id, detected)})
-            for one in logged.mismatches
-            for detected in [[found.box for found in confident if found.label_id == one.label_id]]
-        ]
-        changes = {
-            "gold": bool(said.complete),
-            "decided": bool(earlier or answer.acts),
-            "mismatches": mismatches,
-            "boxes": boxes,
-            "detections": own.unanswered(own.detections),
-            "rejected": [BoxView(label_id=box.label, box=box.box) for box in said.rejected],
-            "complete": sorted(said.complete),
-            "present": sorted(said.present),
-            "absent": sorted(said.absent),
-            "decisions": earlier,
-            "revision": start.revision,
-        }
-        return logged.model_copy(update=changes)
 
-    return [seen_by(answer) for answer in answers]
+def _judged(mismatch: MismatchView, image: ImageDetail) -> MismatchView:
+    label = mismatch.label_id
+    unanswered = mismatch.kind is MismatchKind.NOT_DETECTED or any(
+        one.label_id == label and one.confidence >= CONFIDENT for one in image.detections
+    )
+    settled = label in image.present or label in image.absent or not unanswered
+    return mismatch.model_copy(update={"settled": settled})
+
+
+def _as_entry(row: BlindAct, lease: Lease) -> Decision:
+    """It is never stored."""
+    act = stored_act(row)
+    entry = Decision(
+        id=BLIND_IDS + row.id,
+        author_id=lease.user_id,
+        kind=act.kind,
+        label_ids=sorted(act.labels),
+        undoes_id=row.undoes_id and BLIND_IDS + row.undoes_id,
+        created_at=row.created_at,
+    )
+    if act.before:
+        entry.before_label_id, entry.before_box = act.before.label, list(act.before.box)
+    if act.after:
+        entry.after_label_id, entry.after_box = act.after.label, list(act.after.box)
+    return entry

@@ -63,7 +63,7 @@ def finish(
         if lease.state is not LeaseState.FINISHED:
             if not skip:
                 lease.seconds = _seconds_spent(session, lease, at)
-                _count_answer(session, project, item)
+                _count_answer(session, item)
             lease.state, lease.moved_at = LeaseState.SKIPPED if skip else LeaseState.FINISHED, at
             if item.finished >= item.wanted:
                 give_back(session, Lease.item_id == item.id, ~Lease.worked)
@@ -144,10 +144,10 @@ def _deal_anew(
     announce(session, project, "team")
 
 
-def _count_answer(session: Session, project: Project, item: SessionImage) -> None:
+def _count_answer(session: Session, item: SessionImage) -> None:
     item.finished += 1
     if item.wanted > 1:
-        begin(session, project, item)
+        begin(session, item)
     else:
         item.stage = Stage.DONE
 

@@ -11,11 +11,11 @@ from capsight.db.tables import AnnotationSession, BlindAct, Lease, Project, Sess
 from capsight.db.tables.sessions import LeaseState, Stage
 from capsight.services.cards import cards
 from capsight.services.home import Home
+from capsight.services.image_log import ImageLog
 from capsight.services.live.changes import announce
 from capsight.services.projects import current_round, find_project, succession_of
-from capsight.services.review import find_image
 from capsight.services.sessions.agreement import compare
-from capsight.services.sessions.answers import Answer, Start, details_of
+from capsight.services.sessions.answers import Answer, detail_of_answer
 from capsight.services.sessions.finding import find_session, goal_of, still_in
 from capsight.services.sessions.verdicts import answers_on, enter
 from capsight.services.sessions.views import (
@@ -68,10 +68,8 @@ def dispute(home: Home, project_name: str, session_id: int, image_id: int) -> Di
     """The answers side by side. They can still be seen after it is settled."""
     with home.db.read() as session:
         project, work = find_session(session, project_name, session_id)
-        image = find_image(session, project, image_id)
         item = _find_dispute(session, work, image_id)
         start, answers = answers_on(session, project, item)
-        details = details_of(session, project, image, start, answers)
 
         def name(user_id: int | None) -> str | None:
             return None if user_id is None else session.get_one(User, user_id).name
@@ -85,10 +83,10 @@ def dispute(home: Home, project_name: str, session_id: int, image_id: int) -> Di
                     name=session.get_one(User, answer.lease.user_id).name,
                     finished=answer.lease.state is LeaseState.FINISHED,
                     acts=len(answer.acts),
-                    image=detail,
+                    image=detail_of_answer(session, start, answer),
                     contested=_contested(start, answer, answers),
                 )
-                for answer, detail in zip(answers, details, strict=True)
+                for answer in answers
             ],
             version=_version(session, item),
             settled_by=name(item.reviewer_id),
@@ -108,7 +106,6 @@ def settle(
     """Let the answer of the person `take` into the log, or nobody's. The others stay stored."""
     with home.db.write() as session:
         project, work = find_session(session, project_name, session_id)
-        find_image(session, project, image_id)
         item = _find_dispute(session, work, image_id)
         start, answers = answers_on(session, project, item)
         taken = next((answer for answer in answers if answer.lease.user_id == take), None)
@@ -122,14 +119,13 @@ def settle(
         elif (item.reviewer_id, item.taken_from_id) != (reviewer_id, take):
             reviewer = session.get_one(User, item.reviewer_id).name
             raise ConflictError(f"{reviewer} has already settled this. Edit the image in Review.")
-        acts = list(taken.acts) if taken else []
-        logged = select(func.count(BlindAct.decision_id)).where(BlindAct.id.in_(acts))
-        entered = session.execute(logged).scalar_one()
+        acts = taken.acts if taken else []
+        entered = sum(row.decision_id is not None for row in acts)
         return Settlement(entered=entered, left_out=len(acts) - entered)
 
 
 def _take(
-    session: Session, project: Project, item: SessionImage, start: Start, answer: Answer | None
+    session: Session, project: Project, item: SessionImage, start: ImageLog, answer: Answer | None
 ) -> None:
     if answer:
         enter(session, project, start, answer, vouched=True)
@@ -153,7 +149,7 @@ def _version(session: Session, item: SessionImage) -> int:
     return session.scalar(acts) or 0
 
 
-def _contested(start: Start, own: Answer, answers: Sequence[Answer]) -> list[ContestedClaim]:
+def _contested(start: ImageLog, own: Answer, answers: Sequence[Answer]) -> list[ContestedClaim]:
     others = [other.annotation for other in answers if other is not own] or [start.annotation]
     claims = dict.fromkeys(
         claim

@@ -28,7 +28,9 @@ def is_free(session: Session, project: Project, at: datetime) -> ColumnElement[b
     holders = select(holder).where(lease.item_id == SessionImage.id).scalar_subquery()
     twin_holders = select(holder).where(lease.item_id == twin.id).scalar_subquery()
     # Blind answers need the image to stay as it was until they are in the log.
-    being_compared = twin.begun & twin.stage.in_(UNDECIDED) & ~SessionImage.begun
+    being_compared = (
+        twin.start_id.is_not(None) & twin.stage.in_(UNDECIDED) & SessionImage.start_id.is_(None)
+    )
     busy_elsewhere = select(twin.id).where(
         twin.image_id == SessionImage.image_id,
         twin.id != SessionImage.id,

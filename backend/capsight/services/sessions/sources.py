@@ -46,7 +46,7 @@ class Cluster:
             project = find_project(session, project_name)
             round_ = arranged_round(session, project)
             ids = image_cluster(home, session, project, round_, self.row).image_ids
-            catalogue = load_catalogue(home, session, project)
+            catalogue = load_catalogue(session, project)
             severity = severities(open_mismatches(session, project, round_, catalogue), catalogue)
         own = catalogue.among(ids)
         return iter(catalogue.ids[own][np.argsort(-severity[own], kind="stable")].tolist())

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from capsight.core.errors import ConflictError, InputError
 from capsight.db.tables import (
     AnnotationSession,
-    BlindAct,
     Lease,
     Project,
     SessionDecision,
@@ -21,17 +20,10 @@ from capsight.db.tables.sessions import LeaseState, Stage
 from capsight.services.decision_checks import Submission
 from capsight.services.decisions import record
 from capsight.services.home import Home
+from capsight.services.image_log import ImageLog, load_log
 from capsight.services.live.changes import announce
-from capsight.services.projects import succession_of
 from capsight.services.sessions.agreement import compare
-from capsight.services.sessions.answers import (
-    Answer,
-    Start,
-    answer_of,
-    as_it_is,
-    start_of,
-    stored_act,
-)
+from capsight.services.sessions.answers import Answer, answer_of, start_of, stored_act
 from capsight.services.sessions.finding import find_session, still_in
 from capsight.services.sessions.leases import give_back, is_live
 from capsight.services.sessions.progress import session_views
@@ -72,8 +64,10 @@ def conclude_due(
     if work.closed_at is None:
         answered = SessionImage.finished >= SessionImage.wanted
     at_work = select(Lease.id).where(Lease.item_id == SessionImage.id, is_live(at)).exists()
-    due = select(SessionImage).filter_by(session_id=work.id, stage=Stage.OPEN, begun=True)
-    due = due.where(answered, ~at_work, still_in(session, project))
+    due = select(SessionImage).filter_by(session_id=work.id, stage=Stage.OPEN)
+    due = due.where(
+        SessionImage.start_id.is_not(None), answered, ~at_work, still_in(session, project)
+    )
     due = due if only is None else due.filter_by(id=only.id)
     items = session.scalars(due.limit(IMAGES_A_TURN)).all()
     for item in items:
@@ -85,26 +79,22 @@ def conclude_due(
 
 def answers_on(
     session: Session, project: Project, item: SessionImage
-) -> tuple[Start, list[Answer]]:
+) -> tuple[ImageLog, list[Answer]]:
     """The finished answers, and the unfinished ones that hold any work, oldest first."""
-    succession = succession_of(session, project)
-    start = start_of(item, succession)
+    start = start_of(item, load_log(session, project.name, item.image_id))
     leases = select(Lease).filter_by(item_id=item.id).order_by(Lease.moved_at, Lease.id)
-    every = (
-        answer_of(session, lease, start, succession) for lease in session.scalars(leases).all()
-    )
+    every = (answer_of(session, lease, start) for lease in session.scalars(leases).all())
     return start, [one for one in every if one.acts or one.lease.state is LeaseState.FINISHED]
 
 
-def enter(session: Session, project: Project, start: Start, answer: Answer, vouched: bool) -> int:
+def enter(
+    session: Session, project: Project, start: ImageLog, answer: Answer, vouched: bool
+) -> int:
     """Add an answer to the log under its author. Returns how many of its acts clashed."""
     lease, seen = answer.lease, set[int]()
-    image_id = session.get_one(SessionImage, lease.item_id).image_id
-    for number in answer.acts:
-        row = session.get_one(BlindAct, number)
-        # No client's key has a slash.
-        key, act = f"blind/{number}", stored_act(row)
-        submission = Submission(key, image_id, act, None, start.revision, frozenset(seen))
+    for row in answer.acts:
+        key, act = f"blind/{row.id}", stored_act(row)  # No client's key has a slash.
+        submission = Submission(key, start.image.id, act, None, start.revision, frozenset(seen))
         try:
             row.decision_id = record(session, project, lease.user_id, submission).id
         except (ConflictError, InputError):
@@ -119,7 +109,7 @@ def enter(session: Session, project: Project, start: Start, answer: Answer, vouc
 def _conclude(session: Session, project: Project, item: SessionImage) -> None:
     start, answers = answers_on(session, project, item)
     if not answers:  # All that was done on it has been undone.
-        item.begun = False
+        item.start_id = None
         return
     finished = [one for one in answers if one.lease.state is LeaseState.FINISHED]
     trusted = [one for one in finished if not one.lease.doubted]
@@ -133,7 +123,7 @@ def _conclude(session: Session, project: Project, item: SessionImage) -> None:
         compare(start.annotation, one.annotation, best.annotation).contested for one in answers
     ):
         reason = DisputeReason.UNFINISHED
-    elif not _entered_whole(session, project, item, start, best, len(finished) > 1):
+    elif not _entered_whole(session, project, start, best, len(finished) > 1):
         reason = DisputeReason.CHANGED
     else:
         item.stage = Stage.AGREED if len(finished) > 1 else Stage.DONE
@@ -142,7 +132,7 @@ def _conclude(session: Session, project: Project, item: SessionImage) -> None:
     item.stage, item.reason = Stage.DISPUTED, reason
 
 
-def _scored(start: Start, finished: Sequence[Answer]) -> bool:
+def _scored(start: ImageLog, finished: Sequence[Answer]) -> bool:
     """Note each person's agreement with the others. Returns whether all of them agree."""
     for answer in finished:
         answer.lease.claims = answer.lease.upheld = 0
@@ -155,15 +145,11 @@ def _scored(start: Start, finished: Sequence[Answer]) -> bool:
 
 
 def _entered_whole(
-    session: Session,
-    project: Project,
-    item: SessionImage,
-    start: Start,
-    answer: Answer,
-    vouched: bool,
+    session: Session, project: Project, start: ImageLog, answer: Answer, vouched: bool
 ) -> bool:
     """All of it, onto the image that it was made for, or none."""
-    if answer.acts and as_it_is(session, project, item.image_id).annotation != start.annotation:
+    changed = load_log(session, project.name, start.image.id).annotation != start.annotation
+    if answer.acts and changed:
         return False
     with session.begin_nested() as attempt:
         if clashed := enter(session, project, start, answer, vouched):

@@ -25,32 +25,28 @@ from capsight.db.tables.base import now
 from capsight.services.decision_checks import SLACK, Submission, refuse_clashes, validated
 from capsight.services.decisions import record
 from capsight.services.home import Home
+from capsight.services.image_log import load_log
 from capsight.services.labels.deciding import refuse_outdated
-from capsight.services.projects import labels_of, succession_of
-from capsight.services.review import detail_of, find_image
+from capsight.services.review import detail_from
 from capsight.services.sessions import answers
+from capsight.services.sessions.answers import BLIND_IDS
 from capsight.services.sessions.finding import find_session, find_turn, is_blind
 from capsight.services.sessions.leases import renew
 from capsight.services.sessions.verdicts import conclude_due
 from capsight.services.views import ImageDetail
-
-BLIND_IDS = 2_000_000_000
-"""Added to a blind act's id, so that an undo cannot mistake it for a decision of the log."""
 
 
 def image_in_session(
     home: Home, project_name: str, session_id: int, user_id: int, image_id: int
 ) -> ImageDetail:
     with home.db.read() as session:
-        project, work = find_session(session, project_name, session_id)
-        image = find_image(session, project, image_id)
+        _, work = find_session(session, project_name, session_id)
+        log = load_log(session, project_name, image_id)
         turn = find_turn(session, work, user_id, image_id)
-        if turn is None or not (is_blind(turn[0]) and turn[0].begun):
-            return detail_of(session, project, image)
-        succession = succession_of(session, project)
-        start = answers.start_of(turn[0], succession)
-        own = answers.answer_of(session, turn[1], start, succession)
-        return answers.details_of(session, project, image, start, [own])[0]
+        if turn is None or not is_blind(turn[0]):
+            return detail_from(session, log)
+        start = answers.start_of(turn[0], log)
+        return answers.detail_of_answer(session, start, answers.answer_of(session, turn[1], start))
 
 
 def decide_in_session(
@@ -80,16 +76,14 @@ def decide_in_session(
 def _store_blind(
     session: Session, project: Project, item: SessionImage, lease: Lease, submission: Submission
 ) -> BlindAct:
-    image = find_image(session, project, item.image_id)
-    labels = frozenset(label.id for label in labels_of(session, project))
-    succession = succession_of(session, project)
-    act = validated(submission, image, labels, succession)
-    refuse_outdated(session, act, succession)
-    answers.begin(session, project, item)
-    own = answers.answer_of(session, lease, answers.start_of(item, succession), succession)
+    start = answers.start_of(item, load_log(session, project.name, item.image_id))
+    own = answers.answer_of(session, lease, start).log
+    act = validated(submission, own.image, own.labels, own.succession)
+    refuse_outdated(session, act, own.succession)
     undoes = None if submission.undoes is None else _own_act(session, lease, submission.undoes).id
-    today = replace(submission, act=succession.act(act), undoes=undoes, revision=None)
-    refuse_clashes(today, own.acts, own.annotation, labels)
+    today = replace(submission, act=own.succession.act(act), revision=None)
+    refuse_clashes(today, own.acts, own.annotation, own.labels)
+    answers.begin(session, item)
     row = BlindAct(
         session_id=item.session_id,
         lease_id=lease.id,
