@@ -38,6 +38,7 @@ TABLE = {
     """,
     "annotator": """
         POST …/decisions
+        POST …/decisions/batch
         POST …/images/{image_id}/snap
         POST …/images/{image_id}/snap/prepare
         POST …/sessions/{session_id}/batch

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from capsight.core.annotations import DecisionKind
 from capsight.core.words import JobState, Role
 from capsight.db import tables
+from capsight.db.tables.sessions import AnnotationSession, MassUndo, SessionImage, SessionTask
 from capsight.services.access import invite_owner
 from capsight.services.accounts.invitations import invite
 from tests.api.routes import LEAST, RANKS, every_route
@@ -50,13 +51,21 @@ def furnish(home, project, image_id, label_id):
         decision = tables.Decision(project_id=project.id, key="k", author_id=author, **said)
         error = f"Cannot write to {home.path}/rounds/1: no space."
         job = tables.Job(project_id=project.id, kind="train", state=JobState.FAILED, error=error)
-        session.add_all([decision, job])
+        own = {"project_id": project.id, "key": "k"}
+        goal = {"name": "s", "task": SessionTask.BOX_EVERYTHING, "instructions": "", "size": 1}
+        work = AnnotationSession(**own, **goal, people=2, batch_size=1, author_id=author)
+        undo = MassUndo(**own, reviewer_id=author, user_id=author, until_id=0)
+        session.add_all([decision, job, work, undo])
+        session.flush()
+        session.add(SessionImage(session_id=work.id, image_id=image_id, wanted=2))
     ids = {
         "image_id": image_id,
         "label_id": label_id,
         "decision_id": decision.id,
         "job_id": job.id,
         "user_id": author,
+        "session_id": work.id,
+        "undo_id": undo.id,
         "invitation_id": invite(home, project.name, Role.VIEWER, "").id,
     }
     return ids | {alias: ids[kind] for kind in ids for alias in SAME_KIND.get(kind, [])}
@@ -114,12 +123,23 @@ def test_every_route_admits_only_its_roles(home, server, tmp_path):
 
 
 BOX = {"label_id": ..., "box": LEFT}
+DECISIONS = [
+    {"key": "a", "image_id": ..., "kind": "add", "after": BOX},
+    {"key": "b", "image_id": ..., "kind": "absent", "label_ids": [...]},
+    {"key": "c", "image_id": ..., "kind": "undo", "undoes": ...},
+]
+SESSION = {"key": "e", "name": "new", "task": "settle_mismatches"}
 BODIES = {
-    "POST …/decisions": [
-        {"key": "a", "image_id": ..., "kind": "add", "after": BOX},
-        {"key": "b", "image_id": ..., "kind": "absent", "label_ids": [...]},
-        {"key": "c", "image_id": ..., "kind": "undo", "undoes": ...},
+    "POST …/decisions": DECISIONS,
+    "POST …/decisions/batch": [{"decisions": [decision]} for decision in DECISIONS],
+    "POST …/sessions/{session_id}/decisions": DECISIONS,
+    "POST …/sessions": [
+        SESSION | {"source": {"kind": "images", "image_ids": [...]}},
+        SESSION | {"source": {"kind": "queue", "label": ...}},
+        SESSION | {"source": {"kind": "queue"}, "task": "check_label", "label_id": ...},
     ],
+    "POST …/sessions/{session_id}/disputes/{image_id}": [{"take": None, "version": 0}],
+    "POST …/undos": [{"key": "f", "user_id": ..., "session_id": ...}],
     "PUT …/decisions/{decision_id}/veto": [
         {"vetoed": True, "target": {"image_id": ..., "box": LEFT}}
     ],
@@ -149,7 +169,7 @@ def test_an_id_of_another_project_is_as_good_as_none(home, server):
     headers = bearer(join(home, "mine", "both", "owner"))
     join(home, "theirs", "both", "owner")
 
-    before, tried = every_row(home), set()
+    before, tried, told = every_row(home), set(), {}
     for route in every_route():
         for body in BODIES.get(str(route), [None]) if route.in_project else []:
             named = {*route.in_path, *route.query, *re.findall(r"'(\w+)': \[?Ellipsis", str(body))}
@@ -160,9 +180,11 @@ def test_an_id_of_another_project_is_as_good_as_none(home, server):
                     answer = route.send(server, given, headers, filled(body, given), also=[name])
                     text = re.sub(rf"\b({foreign[name]}|{NOWHERE})\b", "ID", answer.text)
                     answers.append((answer.status_code, text))
-                assert answers[0] == answers[1], f"{route}, {name}"
+                if answers[0] != answers[1]:
+                    told[f"{route}, {name}"] = answers
                 tried.add(name)
-    assert tried >= {"image_id", "label_id", "decision_id", "job_id", "number", "invitation_id"}
+    assert told == {}
+    assert tried >= foreign.keys()
     assert every_row(home) == before
 
 

@@ -28,7 +28,7 @@
     font-weight: 500;
   }
   select {
-    min-width: 0;
+    min-width: 104px;
     height: 32px;
     padding: 0 4px;
     border: 1px solid var(--edge);

@@ -77,6 +77,7 @@
 </script>
 
 <div class="members">
+  {#if me.may('owner')}<Invitations project={project.name} members={read.data?.length} />{/if}
   <section aria-label="Members">
     <h2>Members <span class="quiet figure">{read.data?.length}</span></h2>
     <Refusal reason={refusal} />
@@ -109,7 +110,6 @@
       {/snippet}
     </Loaded>
   </section>
-  {#if me.may('owner')}<Invitations project={project.name} members={read.data?.length} />{/if}
 </div>
 {#if question}
   <Confirm

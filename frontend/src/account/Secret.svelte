@@ -8,8 +8,9 @@
 
   $effect(() => {
     void secret;
-    input?.select();
     input?.focus();
+    input?.select();
+    input?.closest('.secret')?.scrollIntoView({ block: 'nearest' });
   });
 
   async function copy() {

@@ -9,8 +9,8 @@
 <Card title="You are not signed in">
   <SignIn {ondone} />
   <p class="quiet">
-    Is this server yours? Open the sign-in link that <code>capsight serve</code> printed. Otherwise,
-    without a password, ask for an invitation or a reset link.
+    Is this server yours? Open the sign-in link that <code>capsight serve</code> printed. Otherwise, without
+    a password, ask for an invitation or a reset link.
   </p>
 </Card>
 

@@ -1,6 +1,7 @@
 <!-- @component Whatever went wrong. Each stays until it is mended or dismissed. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { watchFailure } from '../account/failure.svelte';
   import { me } from '../account/me.svelte';
   import type { Edits } from '../overview/edits.svelte';
   import type { Vetoes } from '../reach/vetoes.svelte';
@@ -28,6 +29,7 @@
     [desk.outbox, edits.outbox, answers.outbox, vetoes.outbox].find((outbox) => outbox.failure),
   );
   const heldBack = $derived.by(watchHeldBack(untrack(() => project)));
+  const failure = $derived.by(watchFailure(untrack(() => project)));
   let dismissedJob: number | undefined = $state();
 </script>
 
@@ -54,7 +56,7 @@
     <Button onclick={() => (project.refusal = undefined)}>Dismiss</Button>
   </Alert>
 {:else if job?.state === 'failed' && job.id !== dismissedJob && me.may('reviewer')}
-  <Alert title={job.kind === 'tune' ? 'Tuning failed' : 'The update failed'} reason={job.error}>
+  <Alert {...failure}>
     {#if job.kind === 'train'}<Button onclick={update}>Try again</Button>{/if}
     <Button onclick={() => (dismissedJob = job.id)}>Dismiss</Button>
   </Alert>

@@ -50,7 +50,7 @@
   {#if project && projects}
     <Workspace {project} {projects} {address} />
   {:else}
-    <TopBar />
+    <TopBar passing={!link && !failure && projects?.length !== 0} />
     <main>
       {#if link?.kind === 'reset'}
         <Reset secret={link.secret} />

@@ -5,7 +5,14 @@
   import logo from './logo.svg';
   import { isDark, setDark } from './theme';
 
-  const { children, actions }: { children?: Snippet; actions?: Snippet } = $props();
+  interface Props {
+    /** This bar is about to be replaced, which would close its menu. */
+    passing?: boolean;
+    children?: Snippet;
+    actions?: Snippet;
+  }
+
+  const { passing = false, children, actions }: Props = $props();
   let dark = $state(isDark());
   const other = $derived(`Use the ${dark ? 'light' : 'dark'} theme`);
 </script>
@@ -21,7 +28,7 @@
     onclick={() => setDark((dark = !isDark()))}
   />
   {@render actions?.()}
-  <AccountMenu />
+  {#if !passing}<AccountMenu />{/if}
 </header>
 
 <style>
