@@ -71,13 +71,14 @@ def migrated(postgres):
 
 
 @pytest.fixture(autouse=True)
-def store(request, monkeypatch):
+def store(request):
     """The kind of database that this test's homes have."""
     if getattr(request, "param", "sqlite") == "sqlite":
         yield "sqlite"
         return
     server, template = map(request.getfixturevalue, ("postgres", "migrated"))
-    with closing(PostgresHomes(server, template, monkeypatch)):
+    # A patch of its own, which outlasts a test's `monkeypatch.undo()`.
+    with pytest.MonkeyPatch.context() as patch, closing(PostgresHomes(server, template, patch)):
         yield "postgresql"
 
 

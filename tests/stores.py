@@ -14,14 +14,20 @@ ON_BOTH = (
     "tests/db/test_database.py",
     "tests/db/test_queries.py",
     "tests/db/test_transactions.py",
-    "tests/api/test_decisions.py",
-    "tests/api/test_jobs.py",
-    "tests/api/test_review.py",
+    "tests/api/test_decisions.py::test_a_request_sent_many_times",
+    "tests/api/test_decisions.py::test_edits_build",
+    "tests/api/test_review.py::test_a_new_round",
+    "tests/api/test_review.py::test_filters",
+    "tests/api/test_review.py::test_pages",
+    "tests/api/test_review.py::test_the_",
+    "tests/api/test_review.py::test_unlearned",
+    "tests/api/test_sessions.py",
     "tests/services/importing/test_relinking_and_removing.py",
     "tests/services/test_annotations.py",
     "tests/services/test_jobs.py",
+    "tests/services/test_publishing.py",
 )
-"""These always run on both databases, as does any test marked `both_stores`."""
+"""Tests whose ids start so always run on both databases, as does any test marked `both_stores`."""
 
 
 class PostgresHomes:

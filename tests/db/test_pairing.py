@@ -68,6 +68,12 @@ def test_rounds_without_their_database_are_refused(url, tmp_path):
     assert projects(tmp_path, url, add="restored", adopt=True) == projects(tmp_path, url)
 
 
+def test_a_mark_that_cannot_be_read_is_explained(tmp_path):
+    (tmp_path / MARK).mkdir()
+    with pytest.raises(StorageError, match="permissions"):
+        Home(tmp_path)
+
+
 def test_another_programs_database_is_left_alone(postgres, tmp_path):
     url = postgres.new_database()
     with psycopg.connect(url) as connection:

@@ -30,8 +30,10 @@ def open_database(home: Path, url: str | None, *, adopt: bool = False) -> Databa
     With `adopt`, a home that already has files is paired with a database that has no projects
     or accounts, which the caller then fills. A SQLite file in that home is no longer used.
     """
+    with writing_to(home):
+        mark = _read(home / MARK)
     if not url:
-        if (home / MARK).exists():
+        if mark is not None:
             raise StorageError(
                 f"The home {home} keeps its data in PostgreSQL. "
                 "Set CAPSIGHT_DATABASE_URL to its database, or choose another home with --home."
@@ -43,7 +45,7 @@ def open_database(home: Path, url: str | None, *, adopt: bool = False) -> Databa
     try:
         with database.read() as session:
             stored = _stored_id(session.connection())
-        if stored is None or stored != _read(home / MARK):
+        if stored is None or stored != mark:
             _pair(home, database, adopt)
         database.migrate()
     except BaseException:
