@@ -21,7 +21,7 @@ def test_a_session_is_made_worked_settled_and_undone(home, link, browser, screen
     screen.expect_accessible()
     screen.button("Make the session").click()
     listed = page.get_by_role("listitem", name="<b>Lawn</b>")
-    expect(listed).to_contain_text("2 answered by 2 people")
+    expect(listed).to_contain_text("2 overlapped, by 2 people each")
 
     context = browser.new_context(viewport={"width": 1280, "height": 720})
     context.add_cookies([{"name": cookie_name(home), "value": crew.tokens["first"], "url": site}])

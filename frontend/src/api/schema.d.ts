@@ -3957,9 +3957,9 @@ export interface components {
             skipped: number;
             /**
              * Open
-             * @description The session's images that still need an answer, from anybody.
+             * @description The session's images that still need an answer. Null while the person holds any.
              */
-            open: number;
+            open: number | null;
         };
         /** SessionGoal */
         SessionGoal: {
@@ -4082,7 +4082,7 @@ export interface components {
             disputed: number;
             /**
              * Half Done
-             * @description Overlapped images that somebody has finished, and that wait for another answer.
+             * @description Overlapped images that somebody has begun, and that wait for an answer.
              */
             half_done: number;
         };

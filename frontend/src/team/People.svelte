@@ -131,8 +131,9 @@
     align-items: center;
     gap: 6px;
   }
-  .clipped {
+  .person .clipped {
     font-weight: 500;
+    font-variant-numeric: normal;
   }
   small {
     font-size: var(--small);

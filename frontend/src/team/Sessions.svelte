@@ -18,8 +18,8 @@
   let closing: Session | undefined = $state.raw();
   let showsClosed = $state(false);
 
-  const tucked = ({ id, closed_at, disputed }: Session) =>
-    closed_at && !disputed && id !== address.place.team;
+  const tucked = ({ id, closed_at, disputed, half_done }: Session) =>
+    closed_at && !disputed && !half_done && id !== address.place.team;
   const hidden = $derived(showsClosed ? 0 : sessions.filter(tucked).length);
   const shown = $derived(hidden ? sessions.filter((one) => !tucked(one)) : sessions);
   const offer = () => queueOffer(!!project.summary.round);
@@ -61,7 +61,9 @@
           <span class="quiet clipped" title={about}>{about}</span>
         </button>
         <div class="actions">
-          {#if closed_at}
+          {#if closed_at && session.half_done && me.may('owner')}
+            <Button onclick={() => (closing = session)}>Finish closing</Button>
+          {:else if closed_at}
             <span class="quiet">Closed</span>
           {:else}
             {#if me.may('owner')}

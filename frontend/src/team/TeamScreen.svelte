@@ -48,11 +48,11 @@
             {#if me.may('reviewer') && shown.sessions.some(({ overlapped }) => overlapped)}
               <Disputes {address} read={disputes} {focus} />
             {/if}
+            <div class="members"><Members {project} /></div>
           </div>
           <div>
             <People {project} {address} team={shown} {focus} />
             {#if me.may('reviewer')}<Undos {project} {pulse} sessions={shown.sessions} />{/if}
-            <div class="members"><Members {project} /></div>
           </div>
         </div>
       {/snippet}

@@ -43,7 +43,7 @@ export function progressOf({ done, images, disputed, half_done, dropped }: Sessi
 
 export function overlapOf({ overlapped, people, agreed }: Session): string {
   if (!overlapped) return 'no overlap';
-  const blind = `${count(overlapped)} answered by ${people} people`;
+  const blind = `${count(overlapped)} overlapped, by ${people} people each`;
   return agreed ? `${blind}, ${count(agreed)} agreed` : blind;
 }
 

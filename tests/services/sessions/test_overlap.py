@@ -174,6 +174,7 @@ def test_closing_discards_nothing(crew):
     assert crew.boxes("both") == set()
 
 
+@pytest.mark.both_stores
 def test_agreement_is_the_share_of_claims_that_both_made(home):
     crew = Crew(home, extra=10)
     images = [f"scene-{number:03}" for number in range(10)]

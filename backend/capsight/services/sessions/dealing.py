@@ -1,6 +1,6 @@
 """Dealing batches, and a person's way through one."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -96,7 +96,7 @@ def batch_of(home: Home, project_name: str, session_id: int, user_id: int) -> Se
         unanswered = (SessionImage.stage == Stage.OPEN) & shown
         skipped = leases.filter_by(state=LeaseState.SKIPPED).join(SessionImage).where(unanswered)
         waiting = select(func.count()).where(SessionImage.session_id == work.id, unanswered)
-        held = (lease for _, lease in dealt.values() if lease.state is LeaseState.HELD)
+        held = [lease for _, lease in dealt.values() if lease.state is LeaseState.HELD]
         return SessionBatch(
             session=goal,
             number=number,
@@ -108,7 +108,7 @@ def batch_of(home: Home, project_name: str, session_id: int, user_id: int) -> Se
             expires_at=min((lease.expires_at for lease in held), default=None),
             finished=session.execute(leases.filter_by(state=LeaseState.FINISHED)).scalar_one(),
             skipped=session.execute(skipped).scalar_one(),
-            open=session.execute(waiting).scalar_one(),
+            open=None if held else session.scalar(waiting),
         )
 
 
@@ -163,4 +163,4 @@ def _seconds_spent(session: Session, lease: Lease, at: datetime) -> float | None
         session_id=lease.session_id, user_id=lease.user_id, batch=lease.batch
     )
     spent = at - session.execute(batch).scalar_one()
-    return spent.total_seconds() if spent <= LEASE else None
+    return spent.total_seconds() if timedelta(0) < spent <= LEASE else None

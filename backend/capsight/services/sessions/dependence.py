@@ -13,7 +13,7 @@ def removable(acts: Mapping[int, Act], unwanted: Collection[int]) -> list[int]:
     """
     staying: list[Act] = []
     going = []
-    for number, act in reversed(acts.items()):
+    for number, act in reversed([*acts.items()]):
         if number in unwanted and not any(rests_on(later, act) for later in staying):
             going.append(number)
         else:

@@ -5,6 +5,7 @@ agreement = upheld claims / claims, over every pair of answers that the person w
 """
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -31,6 +32,20 @@ FEWEST_TIMED = 5
 FEWEST_COMPARED = 10
 
 
+@dataclass(frozen=True)
+class _Turns:
+    """One person's leases, summed up."""
+
+    finished: int = 0
+    skipped: int = 0
+    holding: int = 0
+    timed: int = 0
+    seconds: float = 0
+    compared: int = 0
+    claims: int = 0
+    upheld: int = 0
+
+
 def team_view(home: Home, project_name: str, session_id: int | None = None) -> TeamView:
     """Every session, and people's figures over all of them or in one."""
     with home.db.read() as session:
@@ -49,11 +64,13 @@ def session_views(session: Session, project: Project, only: int | None = None) -
     listed = select(AnnotationSession).filter_by(project_id=project.id)
     listed = listed if only is None else listed.filter_by(id=only)
     works = session.scalars(listed.order_by(AnnotationSession.id.desc())).all()
-    kinds = SessionImage.session_id, SessionImage.stage, SessionImage.wanted, SessionImage.finished
+    kinds = SessionImage.session_id, SessionImage.stage, SessionImage.wanted
     among = SessionImage.session_id.in_([work.id for work in works]) & still_in(session, project)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for work_id, stage, wanted, finished, images in session.execute(
-        select(*kinds, func.count()).where(among).group_by(*kinds)
+    for work_id, stage, wanted, images, begun in session.execute(
+        select(*kinds, func.count(), func.count(SessionImage.start_id))
+        .where(among)
+        .group_by(*kinds)
     ):
         own = counts[work_id]
         own["images"] += images
@@ -61,13 +78,12 @@ def session_views(session: Session, project: Project, only: int | None = None) -
         own["done"] += images * (stage in (Stage.DONE, Stage.AGREED, Stage.SETTLED))
         own["agreed"] += images * (stage is Stage.AGREED)
         own["disputed"] += images * (stage is Stage.DISPUTED)
-        own["half_done"] += images * (stage is Stage.OPEN and finished > 0)
+        own["half_done"] += begun * (stage is Stage.OPEN)
     succession = succession_of(session, project)
     names = ("images", "overlapped", "done", "agreed", "disputed", "half_done")
     return [
         SessionView(
-            **dict(goal_of(work, succession)),
-            **{name: counts[work.id][name] for name in names},
+            **dict(goal_of(work, succession)) | {name: counts[work.id][name] for name in names},
             created_at=work.created_at,
             dropped=work.size - counts[work.id]["images"],
             people=work.people,
@@ -94,26 +110,23 @@ def _people(session: Session, project: Project, session_id: int | None) -> list[
         func.sum(Lease.claims),
         func.sum(Lease.upheld),
     ).where(Lease.session_id.in_(works))
-    turns = {user_id: rest for user_id, *rest in session.execute(sums.group_by(Lease.user_id))}
+    rows = session.execute(sums.group_by(Lease.user_id))
+    turns = {row[0]: _Turns(*(figure or 0 for figure in row[1:])) for row in rows}
     members = {user.id for user, _ in members_of(session, project)}
     known = select(User.id, User.name).where(User.id.in_(members.union(decisions, turns)))
-    people = []
-    for user_id, name in session.execute(known.order_by(User.name)):
-        finished, skipped, holding, timed, seconds, compared, claims, upheld = turns.get(
-            user_id, [0] * 8
+    return [
+        Teammate(
+            user_id=user_id,
+            name=name,
+            member=user_id in members,
+            decisions=decisions.get(user_id, 0),
+            finished=own.finished,
+            skipped=own.skipped,
+            holding=own.holding,
+            pace=3600 * own.timed / own.seconds if own.timed >= FEWEST_TIMED else None,
+            agreement=own.upheld / own.claims if own.compared >= FEWEST_COMPARED else None,
+            compared=own.compared,
         )
-        people.append(
-            Teammate(
-                user_id=user_id,
-                name=name,
-                member=user_id in members,
-                decisions=decisions.get(user_id, 0),
-                finished=finished,
-                skipped=skipped,
-                holding=holding,
-                pace=3600 * timed / seconds if timed >= FEWEST_TIMED and seconds else None,
-                agreement=upheld / claims if compared >= FEWEST_COMPARED else None,
-                compared=compared,
-            )
-        )
-    return people
+        for user_id, name in session.execute(known.order_by(User.name))
+        for own in [turns.get(user_id, _Turns())]
+    ]

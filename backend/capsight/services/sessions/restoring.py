@@ -162,6 +162,6 @@ def _restore_words(session: Session, project: Project, undo: MassUndo) -> None:
 
 def _restore_vetoes(session: Session, undo: MassUndo) -> None:
     for decision_id, image_id, box in undo.vetoes.values():
-        if image_id is None or session.get(Image, image_id):
+        if image_id is None or session.get(Image, image_id) is not None:
             place = {"decision_id": decision_id, "image_id": image_id, "box": box}
             session.add(Veto(**place, author_id=undo.user_id))

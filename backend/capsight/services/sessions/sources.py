@@ -49,7 +49,7 @@ class Cluster:
             catalogue = load_catalogue(session, project)
             severity = severities(open_mismatches(session, project, round_, catalogue), catalogue)
         own = catalogue.among(ids)
-        return iter(catalogue.ids[own][np.argsort(-severity[own], kind="stable")].tolist())
+        yield from catalogue.ids[own][np.argsort(-severity[own], kind="stable")].tolist()
 
 
 @dataclass(frozen=True)

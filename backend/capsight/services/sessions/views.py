@@ -33,7 +33,7 @@ class SessionView(SessionGoal):
     disputed: int
     """Images that wait for a reviewer."""
     half_done: int
-    """Overlapped images that somebody has finished, and that wait for another answer."""
+    """Overlapped images that somebody has begun, and that wait for an answer."""
 
 
 class BatchImage(View):
@@ -54,8 +54,8 @@ class SessionBatch(View):
     """Images that this person has finished in the session."""
     skipped: int
     """Images that this person skipped, and that are still open."""
-    open: int
-    """The session's images that still need an answer, from anybody."""
+    open: int | None
+    """The session's images that still need an answer. Null while the person holds any."""
 
 
 class Teammate(View):

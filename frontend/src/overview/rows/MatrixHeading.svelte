@@ -36,7 +36,7 @@
   {/if}
   {#if label}
     {const offer = () => queueOffer(false, label)}
-    <MakeSession {project} {address} {offer} of="the images with “{label.name}”" look="icon" />
+    <MakeSession {project} {address} {offer} of="this label’s images" look="icon" />
   {/if}
 </Heading>
 

@@ -63,7 +63,7 @@
             {box}
             {stroke}
             colour={labelColour(label_id)}
-            thickness={bold.includes(key) ? 3.5 : 1}
+            thickness={bold.includes(key) ? 3.5 : 1.5}
           />
         {/each}
       </svg>

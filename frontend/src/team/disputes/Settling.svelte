@@ -102,7 +102,7 @@
   </header>
   {#if place}
     <Loaded
-      read={{ ...{ data: dispute, failure: read.failure }, reload: () => read.reload() }}
+      read={{ data: dispute, failure: read.failure, reload: () => read.reload() }}
       what="the answers"
     >
       {#snippet children({ answers, settled_by })}

@@ -19,7 +19,7 @@ export interface Offer {
 export function queueOffer(by_gain: boolean, label?: { id: number; name: string }): Offer {
   const source = { kind: 'queue' as const, label: label?.id, by_gain };
   if (label) return { name: `Images with “${label.name}”`, source, ...about(label.id) };
-  return { name: 'Review queue', source, ...about() };
+  return { name: 'From the review queue', source, ...about() };
 }
 
 export function clusterOffer(row: { key: string; name: string; size: number }, label?: number) {

@@ -70,7 +70,7 @@
         {#if what}
           This undoes {what}{preview.images ? `, on ${counted(preview.images, 'image')}` : ''}.
         {:else}
-          There is nothing to undo.
+          The log has nothing to undo.
         {/if}
       </strong>
       {#if preview.built_on}

@@ -64,7 +64,7 @@
       {#each read.data as undo (undo.id)}
         <li>
           <div>
-            <strong class="figure">{whatOf(undo)}</strong>
+            <strong>{whatOf(undo)}</strong>
             <p class="quiet figure">{story(undo)}</p>
           </div>
           {#if !undo.finished_at}

@@ -24,7 +24,7 @@
     if (goal?.closed_at) return 'The session is closed. Your work on this image is kept.';
     if (!current) return 'This image is not in your batch. Your work on it is kept.';
     return current.blind
-      ? 'Blind: a colleague answers this image too, and sees none of yours.'
+      ? 'Blind: a colleague answers this image too, and neither sees the other’s work.'
       : '';
   });
 
@@ -51,7 +51,12 @@
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (long instructions scroll) -->
       {#if goal.instructions}<p class="instructions" tabindex="0">{goal.instructions}</p>{/if}
       {#if items.length}
-        <Meter total={items.length} done={tally('finished')} partial={tally('skipped')} />
+        <Meter
+          total={items.length}
+          done={tally('finished')}
+          partial={tally('skipped')}
+          partly="Skipped"
+        />
         <p class="quiet figure" role="status" aria-label="Batch">
           {tally('finished')} of {items.length} done in this batch · {count(batch.finished)} in all
         </p>

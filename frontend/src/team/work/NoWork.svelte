@@ -9,6 +9,7 @@
   const { shift }: { shift: Shift } = $props();
   const { batch, refusal, held } = $derived(shift);
   const { failure } = $derived(shift.outbox);
+  const others = $derived((batch?.open ?? 0) - (batch?.skipped ?? 0));
   const leave = () => shift.review.address.go(toTeam(batch?.session.id));
 </script>
 
@@ -34,8 +35,8 @@
   <Notice title={batch.open ? 'Nothing is left for you now' : 'Every image is answered'}>
     <p>
       You finished {counted(batch.finished, 'image')}.
-      {#if batch.open > batch.skipped}
-        Colleagues still have to answer {count(batch.open - batch.skipped)}.
+      {#if others > 0}
+        Colleagues still have to answer {count(others)}.
       {/if}
     </p>
     {#if batch.skipped}
@@ -43,7 +44,7 @@
         Take the {counted(batch.skipped, 'image')} that you skipped
       </Button>
     {/if}
-    {#if batch.open > batch.skipped}<Button onclick={() => shift.deal()}>Look again</Button>{/if}
+    {#if others > 0}<Button onclick={() => shift.deal()}>Look again</Button>{/if}
     <Button onclick={leave}>Go to Team</Button>
   </Notice>
 {/if}

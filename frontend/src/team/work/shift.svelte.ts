@@ -87,7 +87,7 @@ export class Shift {
     const before = this.#batch;
     if (!before || this.#over || this.outbox.pending.length) return;
     const waits = this.review.imageId === undefined && !this.held.length;
-    if (waits && before.open && !before.session.closed_at) return this.deal();
+    if (waits && before.open !== 0 && !before.session.closed_at) return this.deal();
     const { data } = await attempt(api.GET(BATCH, { params: { path: this.#path } }));
     if (data && this.#batch === before && !this.outbox.pending.length) this.#batch = data;
   }
