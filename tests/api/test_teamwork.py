@@ -1,11 +1,30 @@
 """Several people's decisions: batches, undo by role, whose work it is, and an image's history."""
 
+from datetime import timedelta
+
 import pytest
 from fastapi.testclient import TestClient
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from sqlalchemy import delete
 
+from capsight.db.tables import (
+    AnnotationFile,
+    AnnotationSession,
+    CheckedImage,
+    GoldBox,
+    SessionImage,
+)
+from capsight.db.tables.base import now
+from capsight.services.annotations import load_annotations
+from capsight.services.image_log import load_log
+from capsight.services.live.presence import Sighting, note_sightings, present_in
 from tests.api.conftest import Reviewer
 from tests.people import bearer, join
-from tests.seeding import LEFT, MIDDLE, RIGHT
+from tests.seeding import COLOURS, LEFT, MIDDLE, RIGHT
+
+LABELS, PLACES = st.sampled_from(list(COLOURS)), st.sampled_from([LEFT, MIDDLE, RIGHT])
+LISTED = st.lists(LABELS, unique=True)
 
 
 @pytest.fixture
@@ -81,3 +100,50 @@ def test_own_decisions_on_their_way_do_not_clash(api):
     first = api.decide("both", "present", ["ball"], revision=0)["id"]
     assert api.send("both", "absent", ["ball"], revision=0).status_code == 409
     assert api.send("both", "absent", ["ball"], revision=0, seen=[first]).status_code == 200
+
+
+def test_presence_lapses_keeps_its_order_and_hides_blind_work(api, home):
+    owner, images = api.client.get("/api/me").json()["id"], api.toys.images
+
+    def after(image, seconds_ago=0):
+        at = now() - timedelta(seconds=seconds_ago)
+        note_sightings(home, [Sighting("toys", owner, "tab", "review", images[image], at)])
+        with home.db.read() as session:
+            return [one.image_id for one in present_in(session, api.toys.id).people]
+
+    with home.db.write() as session:
+        texts = {"key": "k", "name": "n", "task": "box_everything", "instructions": ""}
+        sizes = {"size": 2, "people": 2, "batch_size": 2}
+        work = AnnotationSession(project_id=api.toys.id, author_id=owner, **texts, **sizes)
+        session.add(work)
+        session.flush()
+        for name, wanted in (("both", 1), ("faint", 2)):
+            session.add(SessionImage(session_id=work.id, image_id=images[name], wanted=wanted))
+
+    assert after("both", 46) == []
+    assert after("both") == [images["both"]]
+    assert after("gold", 5) == [images["both"]]
+    assert after("faint") == [None]
+
+
+@given(st.lists(st.tuples(LISTED, LISTED, st.lists(st.tuples(LABELS, PLACES))), max_size=3))
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_one_image_is_read_as_training_reads_it(api, home, files):
+    image_id, labels = api.toys.images["gold"], api.toys.labels
+    with home.db.write() as session:
+        for number, (looked_for, unfinished, boxes) in enumerate(files):
+            ids = [labels[name] for name in {*looked_for, *(name for name, _ in boxes)}]
+            file = AnnotationFile(
+                project_id=api.toys.id, path=str(number), digest="", label_ids=ids
+            )
+            session.add(file)
+            session.flush()
+            listed = {"image_id": image_id, "file_id": file.id}
+            session.add(
+                CheckedImage(**listed, unfinished_label_ids=[labels[n] for n in unfinished])
+            )
+            for name, (x0, y0, x1, y1) in boxes:
+                session.add(GoldBox(**listed, label_id=labels[name], x0=x0, y0=y0, x1=x1, y1=y1))
+        log = load_log(session, "toys", image_id)
+        assert log.annotation == load_annotations(session, log.project, [image_id])[image_id]
+        session.execute(delete(AnnotationFile).filter_by(digest=""))

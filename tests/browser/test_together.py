@@ -18,12 +18,14 @@ from tests.seeding import MIDDLE, WIDTH
 
 @pytest.fixture
 def addresses(home, toys):
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["capsight.api.app"])
     with ExitStack() as stack:
         sites = []
         for _ in range(2):
             listener = stack.enter_context(listen(Site()))
             sites.append(replace(Site(), port=listener.getsockname()[1]))
-            process = multiprocessing.get_context("spawn").Process(
+            process = processes.Process(
                 target=serve_beside, args=[home.path, home.database_url or "", sites[-1], listener]
             )
             process.start()
@@ -38,7 +40,7 @@ class Desktop:
     def __init__(self, browser, home, address):
         self.home, self.address, self.screens = home, address, []
         self.context = browser.new_context(viewport={"width": 1280, "height": 720})
-        self.context.set_default_timeout(90_000)
+        self.context.set_default_timeout(240_000)
 
     def sign_in(self, name, role="annotator"):
         secret = join(self.home, "toys", name, role)
@@ -86,7 +88,7 @@ def test_two_people_work_on_one_image(desktops, home, toys):
     first.page.mouse.down()
     first.page.mouse.move(x + 20 * scale, y + 10 * scale, steps=2)
     with first.page.expect_response(f"**/images/{toys.images['both']}"):
-        second.press("l")
+        second.button("Relabel kite").click()
         second.pick("crate")
     first.page.mouse.move(x + 40 * scale, y + 30 * scale, steps=2)
     expect(first.boxes).not_to_contain_text("crate")

@@ -2,25 +2,41 @@
 
 import time
 from collections.abc import Hashable
+from dataclasses import dataclass
 
+import numpy as np
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from capsight.db.tables import Caption, Decision, Image, Mismatch, Project, Round
+from capsight.core.boxes import Ints
+from capsight.db.tables import Caption, Decision, Image, Project, Round
 from capsight.services.annotations import in_force
 from capsight.services.history.lineage import lineage
 from capsight.services.home import Home
 from capsight.services.jobs import latest_job
+from capsight.services.ledger import imports_stamp, last_decision_id, settled_pairs, tally_of
 from capsight.services.members import roles_of
-from capsight.services.mismatches import held_out, imports_stamp, last_decision_id, still_open
+from capsight.services.mismatches import held_out
 from capsight.services.projects import current_round, find_project, labels_of
-from capsight.services.queue import gold_image_ids
+from capsight.services.shelf import Shelf, owner_of
 from capsight.services.views import LabelView, ProjectListing, ProjectSummary, RoundView
 from capsight.services.words.log import last_word_decision_id, unlearned_word_decisions
 
 REST = 20
 """A paced watch rests this many times as long as it counted."""
 LONGEST_REST = 5.0
+
+
+@dataclass(frozen=True)
+class _Stock:
+    """What only an import or a round changes."""
+
+    images: int
+    captions: int
+    hidden: Ints
+
+
+_stocks: Shelf[_Stock] = Shelf()
 
 
 def list_projects(home: Home, user_id: int) -> list[ProjectListing]:
@@ -81,24 +97,39 @@ def _listing(session: Session, project: Project) -> ProjectListing:
 
 def _count(home: Home, session: Session, project: Project) -> ProjectSummary:
     round_ = current_round(session, project)
-    captions = select(func.count(Caption.id)).join(Image).where(Image.project_id == project.id)
+    stock = _stock(session, project, round_)
     return ProjectSummary(
-        **dict(_listing(session, project)),
-        **_count_decided(home, session, project, round_),
+        name=project.name,
+        images=stock.images,
+        round=_rounds(session, project).get(project.current_round or 0),
         labels=[LabelView.model_validate(label) for label in labels_of(session, project)],
-        test_images=_count_images(session, Image.id.in_(held_out(project, round_))),
-        captions=session.execute(captions).scalar_one(),
+        test_images=len(stock.hidden),
+        captions=stock.captions,
         job=None,
+        **_count_decided(home, session, project, round_),
     )
+
+
+def _stock(session: Session, project: Project, round_: Round | None) -> _Stock:
+    def count() -> _Stock:
+        own = Image.project_id == project.id
+        captions = select(func.count(Caption.id)).join(Image).where(own)
+        hidden = np.fromiter(session.scalars(held_out(project, round_)), np.int64)
+        return _Stock(_count_images(session, own), session.execute(captions).scalar_one(), hidden)
+
+    stamp = (round_ and round_.identity, imports_stamp(session, project))
+    return _stocks.get(owner_of(session, project.id), stamp, count)
 
 
 def _count_decided(
     home: Home, session: Session, project: Project, round_: Round | None
 ) -> dict[str, int]:
     """The fields that a decision can change."""
-    mismatched = select(func.count(Mismatch.image_id.distinct())).where(
-        still_open(session, project, round_), Mismatch.image_id.not_in(held_out(project, round_))
-    )
+    mismatched = 0
+    if round_ is not None:
+        settlement = settled_pairs(session, project, round_)
+        images = settlement.mismatches.images[~settlement.settled]
+        mismatched = len(np.setdiff1d(images, _stock(session, project, round_).hidden))
     # A decision that was made and undone since the round leaves nothing to learn.
     seen = round_.last_decision_id if round_ else 0
     unlearned = select(func.count(Decision.id)).where(
@@ -106,10 +137,9 @@ def _count_decided(
         Decision.id > seen,
         in_force() | (Decision.undoes_id <= seen),
     )
-    gold = (Image.project_id == project.id) & Image.id.in_(gold_image_ids())
     return {
-        "gold_images": _count_images(session, gold),
-        "mismatched_images": session.execute(mismatched).scalar_one(),
+        "gold_images": tally_of(session, project).gold_images,
+        "mismatched_images": mismatched,
         "unlearned_decisions": session.execute(unlearned).scalar_one()
         + unlearned_word_decisions(home, session, project, round_),
     }

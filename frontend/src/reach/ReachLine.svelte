@@ -11,13 +11,17 @@
   const props: { review: Review } = $props();
   const { project, address, desk } = untrack(() => props.review);
   const PAUSE_MS = 400;
+  /** The answer is costly. The more people ask, the longer each must pause. */
+  const PAUSE_A_PERSON_MS = 100;
   let decision: number[] | undefined = $state.raw();
 
   $effect(() => {
     const saved = desk.done.at(-1)?.letters.flatMap(({ saved }) => (saved ? [saved.id] : []));
     decision = undefined;
     if (desk.outbox.pending.length || !saved?.length || !project.summary.round) return;
-    const timer = setTimeout(() => (decision = saved), PAUSE_MS);
+    const people = untrack(() => project.present.length);
+    const pause = Math.max(PAUSE_MS, people * PAUSE_A_PERSON_MS);
+    const timer = setTimeout(() => (decision = saved), pause);
     return () => clearTimeout(timer);
   });
 

@@ -9,14 +9,13 @@
 
   const { review }: { review: Review } = $props();
   const { project, desk, label } = $derived(review);
-  const round = $derived(project.summary.round?.number);
   const session = $derived(review.address.place.session);
   const labelCount = $derived(project.summary.labels.length);
 
-  // It outlasts a visit to one of its images, and with it what was marked.
+  // It outlasts a round and a visit to one of its images, and with it what was marked.
   let former: Wall | undefined;
   const wall = $derived.by(() => {
-    void [label, round, labelCount];
+    void [label, labelCount];
     return untrack(() => (former = new Wall(project, desk, label, former?.labels)));
   });
 

@@ -4,19 +4,27 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, delete, insert, select, tuple_
+from sqlalchemy import bindparam, case, delete, insert, select, tuple_
 from sqlalchemy.orm import Session
 
-from capsight.db.tables import Presence, Project, User
+from capsight.db.tables import AnnotationSession, Presence, Project, SessionImage, User
 from capsight.db.tables.base import now
 from capsight.services.home import Home
 from capsight.services.live.views import Colleague, PresenceNews
+from capsight.services.sessions.finding import UNDECIDED
 
 LIFETIME = timedelta(seconds=45)
 
 _TAB = (Presence.project_id, Presence.user_id, Presence.tab)
+_BLIND = (
+    select(SessionImage.id)
+    .join(AnnotationSession)
+    .where(SessionImage.image_id == Presence.image_id, AnnotationSession.closed_at.is_(None))
+    .where(SessionImage.wanted > 1, SessionImage.stage.in_(UNDECIDED))
+)
+_IMAGE = case((~_BLIND.exists(), Presence.image_id)).label("image_id")
 _HERE = (
-    select(Presence.user_id, User.name, Presence.screen, Presence.image_id)
+    select(Presence.user_id, User.name, Presence.screen, _IMAGE)
     .join(User)
     .where(Presence.project_id == bindparam("project"), Presence.seen_at > bindparam("since"))
     .where(Presence.screen.is_not(None))
@@ -65,7 +73,10 @@ def note_sightings(home: Home, sightings: Collection[Sighting]) -> None:
 
 
 def present_in(session: Session, project_id: int) -> PresenceNews:
-    """Somebody with several tabs is in the one that spoke last."""
+    """Somebody with several tabs is in the one that spoke last.
+
+    Nobody is shown on an image that is being answered blind, or they could confer.
+    """
     rows = session.connection().execute(_HERE, {"project": project_id, "since": now() - LIFETIME})
     people = {row.name: Colleague.model_validate(row) for row in rows}
     return PresenceNews(people=[people[name] for name in sorted(people)])
