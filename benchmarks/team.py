@@ -32,7 +32,7 @@ PEOPLE, SECONDS = 50, 120
 QUICK_PEOPLE, QUICK_SECONDS = 10, 10
 LOOK_SECONDS = 0.5
 LAST_WORD_SECONDS = 5
-"""How long the streams stay open after the last save."""
+"""How long the streams are given to bring the last decision."""
 PAGE = 200
 
 
@@ -134,7 +134,10 @@ def working(
     finally:
         for thread in threads:
             thread.join()
-        time.sleep(LAST_WORD_SECONDS)
+        last = max(number for one in crowd for number in (0, *one.saves))
+        deadline = time.monotonic() + LAST_WORD_SECONDS
+        while time.monotonic() < deadline and any(last not in one.heard for one in crowd):
+            time.sleep(LOOK_SECONDS)
         for one in crowd:
             one.leave()
 

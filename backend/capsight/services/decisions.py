@@ -8,7 +8,7 @@ run one at a time across processes, so of two copies of a request the second fin
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import DecisionKind
@@ -16,6 +16,7 @@ from capsight.core.errors import ConflictError, ForbiddenError, InputError, NotF
 from capsight.core.succession import Succession
 from capsight.core.words import Role
 from capsight.db.tables import Decision, Project, User
+from capsight.db.tables.base import now
 from capsight.services.annotations import act_of
 from capsight.services.decision_checks import SLACK, refuse_clashes, validated
 from capsight.services.decision_checks import Submission as Submission
@@ -31,6 +32,7 @@ Refusal = ConflictError | ForbiddenError | InputError | NotFoundError
 AT_A_TIME = 10
 """Of a batch, this many share a transaction. Colleagues' saves get their turn in between."""
 
+_INSERT = insert(Decision).returning(Decision.id)
 _KEYED = (Decision.project_id == bindparam("project")) & (Decision.key == bindparam("key"))
 _AUTHOR_AND_KEY = select(User.name, select(Decision.id).where(_KEYED).scalar_subquery()).where(
     User.id == bindparam("author")
@@ -106,23 +108,23 @@ def _enter(
         _refuse_undo(session, log, author_id, submission.undoes)
     refuse_clashes(today, log.acts, log.annotation, log.labels)
     act = as_first_labelled(session, project, image.id, act, succession, SLACK)
-    decision = Decision(
-        project_id=project.id,
-        key=submission.key,
-        image_id=image.id,
-        author_id=author_id,
-        kind=act.kind,
-        before_label_id=act.before.label if act.before else None,
-        before_box=list(act.before.box) if act.before else None,
-        after_label_id=act.after.label if act.after else None,
-        after_box=list(act.after.box) if act.after else None,
-        label_ids=sorted(act.labels),
-        undoes_id=submission.undoes,
-    )
-    session.add(decision)
+    row = {
+        "project_id": project.id,
+        "key": submission.key,
+        "image_id": image.id,
+        "author_id": author_id,
+        "kind": act.kind,
+        "before_label_id": act.before.label if act.before else None,
+        "before_box": list(act.before.box) if act.before else None,
+        "after_label_id": act.after.label if act.after else None,
+        "after_box": list(act.after.box) if act.after else None,
+        "label_ids": sorted(act.labels),
+        "undoes_id": submission.undoes,
+        "created_at": now(),
+    }
+    decision = Decision(id=session.connection().execute(_INSERT, row).scalar_one(), **row)
     if image.pixels_changed:
         image.pixels_changed = False  # The person has now seen the boxes on these pixels.
-    session.flush()
     return decision, log.followed_by(decision, author)
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from capsight.api.dependencies import Offset, OpenHome, PathId, QueryId, UserId, needs
 from capsight.api.errors import STATUS
@@ -66,9 +67,15 @@ def get_thumbnail(
 
 
 @router.post("/decisions", dependencies=[needs(Role.ANNOTATOR)])
-def decide(home: OpenHome, author: UserId, project: str, decision: DecisionIn) -> DecisionSaved:
+async def decide(
+    home: OpenHome, author: UserId, project: str, decision: DecisionIn
+) -> DecisionSaved:
     """409 if other work on the image clashes with it: nothing is saved, so reload the image."""
-    decision_id, image = decisions.decide(home, project, author, decision.submission())
+    # A plain `def` would go to a thread twice: to run, and to have its answer checked.
+    submission = decision.submission()
+    decision_id, image = await run_in_threadpool(
+        decisions.decide, home, project, author, submission
+    )
     return DecisionSaved(id=decision_id, image=image)
 
 
