@@ -37,17 +37,15 @@ export class Courier {
     if (doubt) return { error: doubt };
     const apart = waiting.findIndex((one) => one.session !== undefined || isOrphan(one));
     const batch = waiting.slice(0, Math.min(apart < 0 ? Infinity : apart, LARGEST_BATCH));
-    if (batch.length < 2) {
-      const { data, error } = await sendDecision(this.project, bodyOf(letter), letter.session);
-      return { ...data, error };
-    }
+    if (batch.length < 2) return this.#sendAlone(letter);
     const { data, error } = await attempt(
       api.POST('/api/projects/{project}/decisions/batch', {
         params: { path: { project: this.project } },
         body: { decisions: batch.map(bodyOf) },
       }),
     );
-    if (error) return { error };
+    // Which of them a refusal of the whole is about shows when they go one by one.
+    if (error) return error.final ? this.#sendAlone(letter) : { error };
     data.outcomes.forEach(({ id, status, detail }, index) => {
       const sent = batch[index] ?? letter;
       this.#receipts.set(sent, {
@@ -57,6 +55,11 @@ export class Courier {
       });
     });
     return this.#receipts.get(letter) ?? {};
+  }
+
+  async #sendAlone(letter: Letter): Promise<Receipt> {
+    const { data, error } = await sendDecision(this.project, bodyOf(letter), letter.session);
+    return { ...data, error };
   }
 
   /** Another home may since be served at this address, with other images under the same ids. */

@@ -55,11 +55,12 @@
   // A tab in the background asks for nothing, and catches up when it is looked at.
   $effect(() => (visibility === 'visible' ? untrack(() => project.watch()) : undefined));
   $effect(() => untrack(() => review.desk.inherit()));
+  const editing = $derived(screen === 'review' ? !review.walled : screen === 'overview');
   shareWhereabouts(
     untrack(() => project),
     () =>
       visibility === 'visible'
-        ? { screen, image_id: review.walled ? undefined : review.image?.id }
+        ? { screen, image_id: editing ? review.image?.id : undefined }
         : undefined,
   );
 
