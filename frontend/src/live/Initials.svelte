@@ -6,7 +6,7 @@
   );
 </script>
 
-<span aria-hidden="true">{initials.join('').toUpperCase()}</span>
+<span aria-hidden="true" data-initials={initials.join('').toUpperCase()}></span>
 
 <style>
   span {
@@ -21,5 +21,9 @@
     color: var(--accent);
     background: var(--accent-wash);
     box-shadow: 0 0 0 1.5px var(--panel);
+  }
+  /* A picture of a name, and no text to find or to read out. */
+  span::before {
+    content: attr(data-initials);
   }
 </style>
