@@ -78,7 +78,7 @@ def heaps(home: Home, going: Collection[int]) -> Iterator[Heap]:
             yield Heap(Leftover.ATTEMPTS, folder, _always)
 
     if features := folders_in(home.cache / "features"):
-        readers = _readers(home, kept)
+        readers = _readers(home, kept, {folder.name for folder in features})
         for folder in features:
             needed = [digests[id_] for id_ in readers[folder.name] | readers[None]]
             yield Heap(Leftover.FEATURES, folder, _of_other_images(needed))
@@ -94,19 +94,30 @@ def heaps(home: Home, going: Collection[int]) -> Iterator[Heap]:
         yield Heap(Leftover.GRIDS, folder, _never if folder.name in projects else _always)
 
 
-def _readers(home: Home, rounds: list[Round]) -> Mapping[str | None, set[int]]:
-    """By the features' key, the projects that read them. Under None, those that may read any."""
-    readers = defaultdict(set)
-    for round_ in rounds:
-        readers[_features_key(home, round_)].add(round_.project_id)
+def _readers(home: Home, rounds: list[Round], keys: set[str]) -> Mapping[str | None, set[int]]:
+    """By the features' key, the projects that read them. Under None, those that may read any.
+
+    A round's views read the key that they name, and its detector the key of its projection. They
+    are the same as a rule, so torch is loaded only if the views leave something in doubt.
+    """
+    viewed = [_key_of_views(home, round_) for round_ in rounds]
+    in_doubt = None in viewed or bool(keys.difference(viewed))
+    readers: dict[str | None, set[int]] = defaultdict(set)
+    for round_, named in zip(rounds, viewed, strict=True):
+        own = _key_of_detector(home, round_) if in_doubt else None
+        for key in {named or own, own or named}:
+            readers[key].add(round_.project_id)
     return readers
 
 
-def _features_key(home: Home, round_: Round) -> str | None:
+def _key_of_views(home: Home, round_: Round) -> str | None:
     vectors = home.path / round_.folder / VECTORS
     with suppress(OSError, SafetensorError), safe_open(vectors, "np") as file:
         return str(file.metadata()["features_key"])
-    # Only a round that has no views yet makes this load torch.
+    return None
+
+
+def _key_of_detector(home: Home, round_: Round) -> str | None:
     from capsight.learning.features import FeatureCache
     from capsight.services.rounds.models import load_detector
 
