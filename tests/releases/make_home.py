@@ -4,8 +4,9 @@
     cd /tmp/release
     PYTHONPATH=backend:workers:. python /path/to/make_home.py /path/to/VERSION.zip
 
-For 0.1.0 the commit is 08224ae. An archive is never made again once it is committed: a new release
-adds its own, and may need changes here for that.
+An archive is never made again once it is committed: a new release adds its own, and changes this
+file for that. It now makes 0.2.0, whose commit is fe0e8d5. That commit's copy of it made 0.1.0,
+whose commit is 08224ae.
 
 The archive holds the database as SQL, the rounds' folders, the drawn images, the backbone, and
 `expected.json` with what the release itself answered. Paths start with `stored.PLACE`. To keep it
@@ -29,11 +30,14 @@ from capsight.core.words import JobState
 from capsight.services import access, jobs
 from capsight.services.evaluating import evaluate
 from capsight.services.home import Home
+from capsight.services.labels.editing import add_labels
 from capsight.services.prediction import predict_to_file
 from capsight.services.training import train
+from capsight.services.tuning import tune_settings
 from tests import shapes
 
 API = "/api/projects/shapes"
+STEERED = ("word-decisions", "workbench", "labels", "settings", "tuning", "history", "rounds/2")
 
 
 def decide_in_every_way(client, numbers):
@@ -67,22 +71,66 @@ def decide_in_every_way(client, numbers):
     return [image["id"] for image in images]
 
 
+def steer_in_every_way(client):
+    """Words, vetoes, the Overview's arrangement, labels, Second look and settings."""
+
+    def send(method, path, **body):
+        answer = client.request(method, API + path, json=body or None).raise_for_status()
+        return answer.json() if answer.content else None
+
+    def on_words(kind, **fields):
+        return send("POST", "/word-decisions", key=uuid.uuid4().hex, kind=kind, **fields)["id"]
+
+    ids = {label["name"]: label["id"] for label in send("GET", "")["labels"]}
+    ball, crate, leaf = (ids[name] for name in shapes.COLOURS)
+    on_words("mute", label_ids=[leaf], phrase="floor")
+    on_words("add", label_ids=[ball], phrase="sphere")
+    on_words("evidence_on", label_ids=[crate])
+    on_words("undo", undoes=on_words("mute", label_ids=[ball], phrase="photo"))
+
+    row = send("GET", "/workbench")["rows"][0]
+    image = row["representatives"][-1]["image"]["id"]
+    send("PUT", "/decisions/1/veto", vetoed=True, target={"image_id": image, "box": [4, 4, 60, 60]})
+    send("PUT", "/decisions/3/veto", vetoed=True)
+
+    send("POST", "/workbench/edits", kind="rename_row", key=row["key"], name="Böden & 床")
+    send("POST", "/workbench/edits", kind="pin", key=row["key"], slot=0, image_id=image)
+    lines = send("GET", "/workbench?lines=100")["lines"]
+    group = next(line for line in lines if line["label_id"] is None)
+    member = next(line for line in lines if line["parent"] == group["key"])
+    send("POST", "/workbench/edits", kind="rename_node", key=group["key"], name="toys")
+    send("POST", "/workbench/edits", kind="move", key=member["key"], parent="root")
+
+    orb, spare = (label["id"] for label in send("POST", "/labels", names=["orb", "spare"]))
+    send("POST", f"/labels/{orb}/merge", into_id=ball, synonyms=True)
+    send("DELETE", f"/labels/{spare}")
+    send("PATCH", f"/labels/{leaf}", name="green leaf")
+
+    send("PUT", f"/second-look/dismissals/{image}-absence-{crate}")
+    send("PATCH", "/settings", alpha1=0.5)
+
+
 def live(root):
     """Use a home as a person would. Returns what it answers at the end."""
-    home, (paths, _) = Home(root / "home"), shapes.write_world(root / "data")
+    home = Home(root / "home")
+    paths, _ = shapes.write_world(root / "data", gold=70)  # Tuning needs a validation share.
     shapes.import_world(home, paths)
+    add_labels(home, "shapes", ["cat", "dog", "horse", "bus", "truck"])  # The tree needs groups.
     train(home, "shapes", shapes.write_models(root / "models"))
     session = access.sign_in(home, access.invite_owner(home))
     app = create_app(home, Site(port=8765), root / "static")
     headers = {"Authorization": f"Bearer {session}"}
     with TestClient(app, base_url="http://127.0.0.1:8765", headers=headers) as client:
-        decided = decide_in_every_way(client, range(30, 36))
+        decided = decide_in_every_way(client, range(70, 76))
+        steer_in_every_way(client)
         job = client.post(f"{API}/jobs").json()["id"]
         claim = jobs.claim(home, "worker")
         train(home, "shapes", job_id=job)
         jobs.finish(home, claim, JobState.DONE)
-        decided += decide_in_every_way(client, range(36, 42))
+        decided += decide_in_every_way(client, range(76, 82))
+        tune_settings(home, "shapes")
         reads = ["/api/projects", API, f"{API}/rounds", f"{API}/jobs/{job}"]
+        reads += [f"{API}/{part}" for part in STEERED]
         reads += [f"{API}/images/{image}" for image in decided]
         answers = {path: client.get(path).raise_for_status().json() for path in reads}
     predict_to_file(home, "shapes", [root / "data/test"], root / "found.json", min_confidence=0.3)

@@ -1,17 +1,16 @@
 """Homes that released versions made must open whole. `make_home.py` says how they were made."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
-from fastapi.testclient import TestClient
 
-from capsight.api.app import create_app
-from capsight.api.site import Site
 from capsight.core.errors import StorageError
 from capsight.core.progress import silent
 from capsight.services.chores import CHORES
@@ -19,16 +18,27 @@ from capsight.services.evaluating import evaluate
 from capsight.services.history.reexamining import examine_unexamined
 from capsight.services.home import Home
 from capsight.services.importing import remove_paths
+from capsight.services.keeping.pruning import prune
+from capsight.services.keeping.restoring import restore
 from capsight.services.prediction import predict_to_file
 from capsight.services.training import train
+from tests.keeping import answers_of, client_of, files_of, rows_of, write_format_1
 from tests.releases.stored import unpack
 
 API = "/api/projects/shapes"
-UNASKED = ("/events", "/test-images/{image_id}")
-"""A stream that never ends, and the pictures that are not review's."""
+RELEASES = ["0.1.0", "0.2.0"]
+STEERING = (
+    *("word_decisions", "vetoes", "tree_nodes", "row_names", "pins", "retired_labels"),
+    *("former_names", "dismissals", "tunings"),
+)
+"""The tables of what 0.2.0 let people do."""
 
 
-@pytest.fixture(params=["0.1.0"])
+def only(version):
+    return pytest.mark.parametrize("release", [version], indirect=True)
+
+
+@pytest.fixture(params=RELEASES)
 def release(request, tmp_path, tiny, monkeypatch):
     expected = unpack(Path(__file__).with_name(f"{request.param}.zip"), tmp_path)
     for name in ("text_model", "siglip_model", "imagenet_model"):
@@ -37,11 +47,10 @@ def release(request, tmp_path, tiny, monkeypatch):
     # The stored session lasts 30 days.
     then = datetime.fromisoformat(expected["answers"][API]["round"]["created_at"])
     monkeypatch.setattr("capsight.services.access.now", lambda: then)
+    file = (tmp_path / "home/capsight.db").read_bytes()
     home = Home(tmp_path / "home")
-    app = create_app(home, Site(port=8765), tmp_path / "static")
-    headers = {"Authorization": f"Bearer {expected['session']}"}
-    with TestClient(app, base_url="http://127.0.0.1:8765", headers=headers) as client:
-        yield SimpleNamespace(**expected, home=home, client=client, rows=before)
+    with client_of(home, expected["session"]) as client:
+        yield SimpleNamespace(**expected, home=home, client=client, rows=before, database=file)
     home.db.close()
 
 
@@ -54,6 +63,20 @@ def rows(root):
             for (name,) in tables
             if name not in ("alembic_version", "sqlite_sequence")
         }
+
+
+def reads(release, home):
+    """Every read that needs nothing but ids, so that new screens are covered as they come."""
+    image = next(path for path in release.answers if "/images/" in path).rpartition("/")[2]
+    ids = {"project": "shapes", "number": 2, "job_id": 1, "image_id": image, "label_id": 1}
+    answers = answers_of(home, release.session, **ids)
+    assert len(answers) >= 10
+    return answers
+
+
+def assert_every_read_answers(release):
+    answers = reads(release, release.home)
+    assert {path: answer for path, answer in answers.items() if answer[0] != 200} == {}
 
 
 def assert_holds(now, then, place=""):
@@ -69,18 +92,33 @@ def assert_holds(now, then, place=""):
         assert now == (pytest.approx(then, abs=0.02) if isinstance(then, float) else then), place
 
 
-def test_everything_is_as_the_release_left_it(release, tmp_path):
+def test_everything_is_as_the_release_left_it(release, tmp_path, monkeypatch):
     assert {row["kind"].lower() for row in release.rows["decisions"]} >= {
         *("confirm", "relabel", "adjust", "add", "reject", "complete", "present", "absent", "undo")
     }
     assert_holds(rows(tmp_path), release.rows)
-    for path, answer in release.answers.items():
+    shown = json.dumps(release.answers).replace(f"{tmp_path}/models/", "…/")  # Hidden since 0.3.
+    for path, answer in json.loads(shown).items():
         assert_holds(release.client.get(path).raise_for_status().json(), answer, path)
     assert_holds(evaluate(release.home, "shapes").model_dump(), release.scores)
 
-    out = tmp_path / "found.json"
-    predict_to_file(release.home, "shapes", [tmp_path / "data/test"], out, min_confidence=0.3)
-    found = json.loads(out.read_text())["annotations"]
+    def predicted():
+        out = tmp_path / "found.json"
+        predict_to_file(release.home, "shapes", [tmp_path / "data/test"], out, min_confidence=0.3)
+        shutil.rmtree(release.home.cache)
+        return json.loads(out.read_text())["annotations"]
+
+    # Features of four bits move boxes a little, and the doubtful ones may come and go.
+    packed = predicted()
+    sure = [then for then in release.detections if then["score"] >= 0.5]
+    assert len(sure) > 15
+    for then in sure:
+        near = then | {"id": ANY, "area": ANY, "bbox": pytest.approx(then["bbox"], abs=3)}
+        near["score"] = pytest.approx(then["score"], abs=0.15)
+        assert any(all(now[key] == near[key] for key in then) for now in packed), then
+
+    monkeypatch.setattr("capsight.learning.features.pack", lambda tokens: tokens)  # As it cached.
+    found = predicted()
     assert len(found) == len(release.detections) > 20
     for now, then in zip(found, release.detections, strict=True):
         assert (now["image_id"], now["category_id"]) == (then["image_id"], then["category_id"])
@@ -89,6 +127,7 @@ def test_everything_is_as_the_release_left_it(release, tmp_path):
         assert now["score"] == pytest.approx(then["score"], abs=0.03)
 
 
+@only("0.1.0")
 def test_its_views_are_prepared_and_an_update_continues_it(release):
     home, get = release.home, release.client.get
     assert get(f"{API}/rounds/2").json()["preparing"]
@@ -101,19 +140,7 @@ def test_its_views_are_prepared_and_an_update_continues_it(release):
     assert detail["losses"][0]["final"]["box"] > 0
     assert sum(diagnosis["precision"]) / 101 == pytest.approx(detail["map50"], abs=1)
 
-    # Every read that needs nothing but ids, so that new screens are covered as they come.
-    summary = get(API).json()
-    image = next(path for path in release.answers if "/images/" in path).rpartition("/")[2]
-    ids = {"project": "shapes", "number": 2, "job_id": 1, "image_id": image}
-    ids["label_id"] = summary["labels"][0]["id"]
-    asked = []
-    for path, methods in release.client.app.openapi()["paths"].items():
-        needs = {p["name"] for p in methods.get("get", {}).get("parameters", []) if p["required"]}
-        if "project" in needs and needs <= ids.keys() and not path.endswith(UNASKED):
-            asked.append(path)
-            answer = get(path.format(**ids), params={name: ids[name] for name in needs})
-            assert answer.status_code == 200, (path, answer.text)
-    assert len(asked) >= 10
+    assert_every_read_answers(release)
 
     made = train(home, "shapes", {"effort": 0.05})
     assert (made.number, made.parent, made.last_decision_id) == (3, 2, 20)
@@ -123,6 +150,7 @@ def test_its_views_are_prepared_and_an_update_continues_it(release):
     assert (get(API).json()["round"]["number"], get(API).json()["unlearned_decisions"]) == (1, 16)
 
 
+@only("0.1.0")
 def test_a_round_that_cannot_be_examined_says_why(release, tmp_path):
     def diagnosis(number):
         return release.client.get(f"{API}/rounds/{number}/diagnosis")
@@ -139,3 +167,41 @@ def test_a_round_that_cannot_be_examined_says_why(release, tmp_path):
     assert [examine_unexamined(release.home, silent) for _ in range(2)] == [True, False]
     assert "have changed since" in diagnosis(2).json()["detail"]
     assert not release.client.get(f"{API}/rounds/2").json()["preparing"]
+
+
+@only("0.2.0")
+def test_an_update_obeys_what_people_steered_and_outlives_a_prune(release):
+    home, get = release.home, release.client.get
+    assert all(release.rows[name] for name in STEERING)
+    for _ in range(50):
+        if not any(chore(home, silent) for chore in CHORES):
+            break
+    assert_every_read_answers(release)
+
+    features = files_of(home.cache / "features")
+    assert [one.number for one in prune(home, 1, grace=timedelta(0)).rounds] == [1]
+    assert files_of(home.cache / "features") == features != {}
+
+    made = train(home, "shapes", {"effort": 0.05})
+    assert (made.number, made.parent, made.last_decision_id) == (3, 2, 20)
+    assert made.map50 > 80
+    assert [one["learned"] for one in get(f"{API}/word-decisions").json()] == [True] * 3
+    overview = get(f"{API}/workbench", params={"lines": 100}).json()
+    assert "toys" in [line["name"] for line in overview["lines"]]
+    assert "Böden & 床" in [row["name"] for row in overview["rows"]]
+    assert_holds(get(f"{API}/history").json()[0], {"pruned": True, "number": 1})
+
+
+@pytest.mark.parametrize(
+    ("release", "kind"), [("0.1.0", "sqlite"), ("0.2.0", "postgresql")], indirect=["release"]
+)
+def test_a_backup_with_its_schema_restores(release, tmp_path, request, kind):
+    url = request.getfixturevalue("postgres").new_database() if kind == "postgresql" else ""
+    kept = files_of(release.home.path)
+    files = {path: content for path, (content, _) in kept.items() if path.startswith("rounds/")}
+    backup = write_format_1(tmp_path / "backup.zip", files | {"capsight.db": release.database})
+    assert restore(backup, tmp_path / "new", url).missing_folders == []
+    new = Home(tmp_path / "new", url)
+    assert rows_of(new.db) == rows_of(release.home.db)
+    assert reads(release, new) == reads(release, release.home)
+    new.db.close()
