@@ -66,6 +66,14 @@ def test_a_sure_detection_is_asked_about_if_captions_would_hardly_omit_it():
     assert ranking.rows[0] == 1
 
 
+def test_a_guess_that_looks_unlike_the_labels_sure_boxes_waits():
+    looks = np.concatenate([around(0, 4, noise=0.01), around(1, 4, noise=0.01)])
+    confidences = np.array([0.99, 0.99, 0.99, 0.35, 0.35, 0.02, 0.02, 0.02])
+    order = rank(looks, confidences, np.full(8, 0.9), np.zeros(8))
+    assert order.rows[0] == 3
+    assert order.worth[0] > 2 * order.worth[order.rows.tolist().index(4)]
+
+
 def test_questions_vary_and_a_lone_oddity_waits():
     looks = np.concatenate([around(0, 6, noise=0.01), around(1, 5, noise=0.01), around(2, 1)])
     kinds = np.repeat([0, 1, 2], [6, 5, 1])[

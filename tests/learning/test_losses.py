@@ -32,8 +32,9 @@ def terms(head, example):
     torch.manual_seed(1)
     tokens = torch.randn(1, 8, 8, 16)
     proposals = head.pyramid(tokens)
-    found = head.candidates(tokens, proposals, best_cells(proposals, 12))
-    losses = fine_loss(head, tokens, proposals, found, targets_of(example))
+    scene = head.scene(tokens)
+    found = head.candidates(tokens, scene, proposals, best_cells(proposals, 12))
+    losses = fine_loss(head, tokens, scene, proposals, found, targets_of(example))
     return {name: term.item() for name, term in losses.items()}
 
 

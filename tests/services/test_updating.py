@@ -21,6 +21,7 @@ from capsight.services.history.listing import list_history
 from capsight.services.history.next_settings import change_settings, next_settings
 from capsight.services.history.tunings import last_tuning
 from capsight.services.overview import ProjectWatch
+from capsight.services.rounds import inheriting
 from capsight.services.rounds.preparing import prepare
 from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.training import train
@@ -50,6 +51,21 @@ def lesson_of(home, **changes):
     snapshot = take_snapshot(home, "shapes")
     settings = Settings.checked({**snapshot.project.settings, **changes})
     return prepare(home, snapshot, settings, lambda *_: None).lesson
+
+
+def test_an_image_stays_recent_for_some_updates_and_then_is_only_replayed(
+    trained_home, author, monkeypatch
+):
+    monkeypatch.setattr(inheriting, "_RECENT_UPDATES", 1)
+    home = trained_home
+    answer(home, author, questions(home, "shapes", None, 0, 1).items[0], "confirm")
+    flags = []
+    for update in range(3):
+        if update:
+            train(home, "shapes", {"effort": 0.01})
+        [decided] = [one for one in lesson_of(home).examples if one.reviewed and not one.gold]
+        flags.append((decided.changed, decided.recent))
+    assert flags == [(True, True), (False, True), (False, False)]
 
 
 def test_an_answer_leaves_the_queue_spreads_and_can_be_vetoed(trained_home, author):

@@ -1,6 +1,6 @@
 """The order of questions to reviewers, by the gain that is expected of each answer.
 
-    gain = presence × doubt × reach × variety × rarity
+    gain = presence × typicality × doubt × reach × variety × rarity
 
 A question is about one detection. An answer teaches most when the object is there and the
 detector's box on it is poor, so the best questions are mismatches: the captions give a label,
@@ -44,7 +44,9 @@ def rank(looks: Floats, confidences: Floats, captioned: Floats, uncaptioned: Flo
     """
     presence = np.where(captioned > 0, 1 - (1 - captioned) * np.sqrt(1 - confidences), confidences)
     doubt = np.sqrt(confidences) * (1 - confidences)
-    worth = np.maximum(presence * doubt, _SURE_MISMATCH * uncaptioned**2)
+    typicality = (looks @ ((presence * confidences) @ looks)).clip(min=1e-9)
+    typicality /= typicality.max(initial=1e-9)
+    worth = np.maximum(presence * typicality * doubt, _SURE_MISMATCH * uncaptioned**2)
     rows = np.argsort(-worth, kind="stable")[:MOST_QUESTIONS]
     alike = (looks[rows] @ looks[rows].T).clip(0, 1)
     np.fill_diagonal(alike, 0)

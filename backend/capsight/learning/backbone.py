@@ -4,7 +4,7 @@ import inspect
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -73,6 +73,8 @@ class Projection:
     mean: Tensor  # (2 × width,)
     matrix: Tensor  # (2 × width, channels)
     scale: Tensor  # (channels,)
+    packed: ClassVar[bool] = True
+    """Its features are cached at four bits a channel."""
 
     @staticmethod
     def fitted(backbone: str, pixels: int, layers: Tensor) -> "Projection":
@@ -104,9 +106,17 @@ class Projection:
     @staticmethod
     def of(tensors: dict[str, Any], facts: dict[str, Any]) -> "Projection":
         """The reverse of `parts`."""
-        return Projection(**tensors, **facts)
+        fields = {name: value for name, value in facts.items() if name != "packed"}
+        return (Projection if facts.get("packed") else _Unpacked)(**tensors, **fields)
 
     def parts(self) -> tuple[dict[str, Tensor], dict[str, object]]:
         """Its tensors and its other fields, for saving."""
         tensors = {name: v for name, v in vars(self).items() if isinstance(v, Tensor)}
-        return tensors, {name: v for name, v in vars(self).items() if name not in tensors}
+        facts = {name: v for name, v in vars(self).items() if name not in tensors}
+        return tensors, facts | {"packed": self.packed}
+
+
+class _Unpacked(Projection):
+    """That of detector format 1 and its updates, which keep their features and their results."""
+
+    packed = False

@@ -31,7 +31,8 @@ def detect_batch(head: Head, tokens: Tensor) -> list[Detections]:
     """Each image's detections, best first, with raw scores."""
     head.eval()
     proposals = head.pyramid(tokens)
-    candidates = head.candidates(tokens, proposals, best_cells(proposals, _CANDIDATES), _PASSES)
+    cells = best_cells(proposals, _CANDIDATES)
+    candidates = head.candidates(tokens, head.scene(tokens), proposals, cells, _PASSES)
     boxes, scores = candidates.boxes.clamp(0, 1).cpu(), candidates.log_scores.exp().cpu()
     return [_suppress(*image) for image in zip(boxes, scores, strict=True)]
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from capsight.core.detections import Detections
+from capsight.core.errors import StorageError
 from capsight.core.progress import Progress, silent
 from capsight.learning.backbone import Projection
 from capsight.learning.calibration import Calibration
@@ -15,10 +17,14 @@ from capsight.learning.detection import detect
 from capsight.learning.examples import Picture
 from capsight.learning.features import FeatureCache
 from capsight.learning.head import Head
+from capsight.learning.refiner import LABEL_MAPS
 from capsight.learning.storage import load_tensors, save_tensors
 from capsight.learning.views import PLAIN
 
-FORMAT = 1
+FORMAT = 2
+
+_BY_LABEL = ("refiner.prototypes", "refiner.habits")
+_BY_LABEL_AND_BACKGROUND = ("classifier.weight", "classifier.bias")
 
 
 @dataclass(frozen=True)
@@ -48,10 +54,12 @@ class Detector:
     @staticmethod
     def load(path: Path, device: torch.device) -> "Detector":
         tensors, facts = load_tensors(path)
+        if facts["format"] > FORMAT:
+            raise StorageError(f"A newer Capsight wrote {path}. Upgrade Capsight to open it.")
         projection = Projection.of(_under("projection.", tensors), facts["projection"])
         state = _under("head.", tensors)
         head = new_head(projection, len(state["classifier.bias"]) - 1, device)
-        head.load_state_dict(state)
+        head.load_state_dict(_from_format_1(state, head) if facts["format"] == 1 else state)
         return Detector(projection, head.eval(), Calibration(facts["slope"], facts["offset"]))
 
 
@@ -66,11 +74,19 @@ def continued(detector: Detector, sources: Sequence[int | None]) -> Detector:
     old = detector.head
     head = new_head(detector.projection, len(sources), detector.device)
     state = old.state_dict()
-    for name in ("classifier.weight", "classifier.bias"):
-        rows = torch.cat([state[name], torch.zeros_like(state[name][:1])])
-        state[name] = rows[[-1 if source is None else source for source in sources] + [old.labels]]
+    rows = [-1 if source is None else source for source in sources]
+    for names, kept in ((_BY_LABEL, rows), (_BY_LABEL_AND_BACKGROUND, [*rows, old.labels])):
+        for name in names:
+            state[name] = torch.cat([state[name], torch.zeros_like(state[name][:1])])[kept]
     head.load_state_dict(state)
     return Detector(detector.projection, head.eval(), detector.calibration)
+
+
+def _from_format_1(state: dict[str, Tensor], blank: Head) -> dict[str, Tensor]:
+    """That refiner knew nothing of labels. With zeros for them, it finds the same boxes."""
+    first = "refiner.body.0.0.weight"
+    widened = functional.pad(state[first], (0, 0, 0, 0, 0, LABEL_MAPS))
+    return blank.state_dict() | state | {first: widened}
 
 
 def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -52,6 +52,8 @@ class Example:
     gold: bool = False
     changed: bool = False
     """There is something to teach here that the round which is continued was not taught."""
+    recent: bool = False
+    """People worked on it in the last few rounds, which are too short to have taught it fully."""
 
     @property
     def reviewed(self) -> bool:

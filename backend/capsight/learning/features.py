@@ -4,9 +4,11 @@ import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
@@ -31,9 +33,8 @@ _SPARE_BYTES = 200 * 10**6
 class FeatureCache:
     def __init__(self, cache: Path, projection: Projection, device: torch.device) -> None:
         self.projection, self.device = projection, device
-        self.key = cache_key(projection)
+        self.key = cache_key(projection) + ("-packed" if projection.packed else "")
         self._cache = cache
-        self._bytes = projection.grid**2 * (len(projection.scale) // 2 + 1)
 
     def __call__(self, shots: Sequence[Shot]) -> Tensor:
         """The features of cached shots, (B, grid, grid, channels)."""
@@ -62,7 +63,10 @@ class FeatureCache:
 
     def store(self, shots: Sequence[Shot], layers: Tensor) -> None:
         for shot, encoded in zip(shots, self.projection.encode(layers), strict=True):
-            save_array(self._path(shot), pack(encoded.numpy()))
+            save_array(self._path(shot), self._stored(encoded.numpy()))
+
+    def _stored(self, tokens: NDArray[np.int8]) -> NDArray[Any]:
+        return pack(tokens) if self.projection.packed else tokens
 
     def _path(self, shot: Shot) -> Path:
         picture, view = shot
@@ -71,7 +75,8 @@ class FeatureCache:
     def _check_space(self, files: int) -> None:
         with writing_to(self._cache):
             self._cache.mkdir(parents=True, exist_ok=True)
-        needed = files * (self._bytes + 4096)
+        token = self._stored(np.zeros(len(self.projection.scale), np.int8))
+        needed = files * (self.projection.grid**2 * token.nbytes + 4096)
         free = shutil.disk_usage(self._cache).free
         if needed + _SPARE_BYTES > free:
             raise StorageError(

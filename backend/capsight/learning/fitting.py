@@ -19,6 +19,7 @@ from capsight.learning.head import Head, best_cells
 from capsight.learning.losses.coarse import coarse_loss
 from capsight.learning.losses.fine import fine_loss
 from capsight.learning.losses.robust import robust_loss
+from capsight.learning.prototypes import prototypes
 from capsight.learning.sampling import Drawn, Mix, Sampler
 from capsight.learning.storage import cache_key
 
@@ -27,7 +28,7 @@ CANDIDATES = 12
 """Refined boxes of each image in a step."""
 
 _CURVE_POINTS = 60
-_METHOD = 2
+_METHOD = 3
 """Raised with any change to a step, so that no older checkpoint is resumed."""
 
 
@@ -68,6 +69,8 @@ def fit(
     key = cache_key(version("capsight"), _METHOD, head.state_dict(), examples, schedule)
     checkpoint = Checkpoint(checkpoints / f"{key}.safetensors", head, optimizer)
     first, losses = checkpoint.restore()
+    if not first:
+        head.refiner.prototypes = prototypes(examples, tokens, head.refiner.prototypes)
     every = ceil(schedule.steps / _CURVE_POINTS)
     saved = time.monotonic()
     head.train()
@@ -107,12 +110,14 @@ def _terms(
     proposals = head.pyramid(features)
     plain, mirror = slice(len(batch)), slice(len(batch), None)
     cells = best_cells(proposals[plain], CANDIDATES)
-    found = head.candidates(features[plain], proposals[plain], cells)
-    terms = fine_loss(head, features[plain], proposals[plain], found, targets)
+    scene = head.scene(features[plain])
+    found = head.candidates(features[plain], scene, proposals[plain], cells)
+    terms = fine_loss(head, features[plain], scene, proposals[plain], found, targets)
     if schedule.alpha1:
         terms["coarse"] = coarse_loss(found, targets, schedule.absent_weight)
     if mirrors:
         opposite = head.pyramid.opposite[cells[: len(mirrors)]]
-        mirrored = head.candidates(features[mirror], proposals[mirror], opposite)
+        scene = head.scene(features[mirror])
+        mirrored = head.candidates(features[mirror], scene, proposals[mirror], opposite)
         terms["robust"] = robust_loss(found, mirrored, targets.given)
     return terms

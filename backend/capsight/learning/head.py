@@ -2,7 +2,7 @@
 
 The pyramid proposes class-free boxes, the refiner tightens the best of them, and a linear layer
 names each from the tokens inside it. A detection's score is objectness × class probability. Few
-boxes suffice because every label shares the parts that find objects.
+boxes suffice because the labels share nearly all the weights that find objects.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from torch.nn import functional
 from capsight.learning.geometry import iou
 from capsight.learning.pooling import pool
 from capsight.learning.pyramid import Proposals, Pyramid
-from capsight.learning.refiner import Refiner
+from capsight.learning.refiner import Refiner, Scene
 
 _SHORTLIST = 150
 _SAME_PROPOSAL = 0.6
@@ -44,7 +44,7 @@ class Head(nn.Module):
         super().__init__()
         self.labels = labels
         self.pyramid = Pyramid(grid, channels)
-        self.refiner = Refiner(channels)
+        self.refiner = Refiner(channels, labels)
         self.classifier = nn.Linear(2 * channels, labels + 1)
         nn.init.zeros_(self.classifier.weight)
         nn.init.zeros_(self.classifier.bias)
@@ -52,21 +52,40 @@ class Head(nn.Module):
     def classify(self, tokens: Tensor, boxes: Tensor) -> Tensor:
         """Log-probabilities (B, K, labels + 1), from a box's tokens and a bit of the scene."""
         inside = functional.normalize(pool(tokens, boxes.detach().clamp(0, 1), 0.22), dim=-1)
-        scene = functional.normalize(tokens.mean(dim=(1, 2)), dim=-1)[:, None].expand_as(inside)
-        described = torch.cat([10 * inside, 3 * scene], dim=-1)
-        return functional.log_softmax(self.classifier(described), dim=-1)
+        return functional.log_softmax(self._logits(tokens, inside), dim=-1)
+
+    def scene(self, tokens: Tensor) -> Scene:
+        unit = functional.normalize(tokens, dim=-1)
+        with torch.no_grad():
+            chances = self._logits(tokens, unit.flatten(1, 2))[..., :-1].softmax(dim=-1)
+        return self.refiner.scene(unit, chances)
+
+    def refine(self, tokens: Tensor, scene: Scene, boxes: Tensor) -> tuple[Tensor, Tensor]:
+        """Better boxes, and the logits of their fit."""
+        boxes = boxes.detach().clamp(0, 1)
+        with torch.no_grad():
+            chances = self.classify(tokens, boxes)[..., :-1].softmax(dim=-1)
+        refined: tuple[Tensor, Tensor] = self.refiner(scene, boxes, chances)
+        return refined
 
     def candidates(
-        self, tokens: Tensor, proposals: Proposals, cells: Tensor, passes: int = 1
+        self, tokens: Tensor, scene: Scene, proposals: Proposals, cells: Tensor, passes: int = 1
     ) -> Candidates:
         """The proposals at `cells` (B, K), refined `passes` times."""
         starts = proposals.boxes.take_along_dim(cells[..., None], dim=1).detach()
-        boxes, fit = self.refiner(tokens, starts)
+        boxes, fit = self.refine(tokens, scene, starts)
         for _ in range(passes - 1):
-            boxes, fit = self.refiner(tokens, boxes)
+            boxes, fit = self.refine(tokens, scene, boxes)
         proposed = functional.logsigmoid(proposals.objectness.gather(1, cells))
         objectness = _PYRAMID_SAY * proposed + functional.logsigmoid(fit)
         return Candidates(starts, boxes, fit, objectness, self.classify(tokens, boxes))
+
+    def _logits(self, tokens: Tensor, looks: Tensor) -> Tensor:
+        """(B, K, labels + 1), for unit vectors (B, K, channels) of the images with `tokens`."""
+        own, around = self.classifier.weight.chunk(2, dim=1)
+        whole = functional.normalize(tokens.mean(dim=(1, 2)), dim=-1)
+        setting = functional.linear(whole, 3 * around, self.classifier.bias)
+        return functional.linear(looks, 10 * own) + setting[:, None]
 
 
 @torch.no_grad()

@@ -23,7 +23,7 @@ def pack(tokens: NDArray[np.int8]) -> NDArray[np.uint8]:
 
 
 def unpack(stored: NDArray[Any]) -> Floats:
-    """Signed bytes are features that were cached unpacked, and would take hours to make again."""
+    """Signed bytes are the features of a projection that does not pack them."""
     if stored.dtype == np.int8:
         return stored.astype(np.float32)
     pairs, peaks = stored[..., :-1], stored[..., -1:]

@@ -86,8 +86,9 @@ def _update(examples: Sequence[Example], mirrored: int) -> tuple[float, float, M
     def places(images: int, most: int) -> int:
         return min(ceil(images * _MOST_REPEATS / steps), most)
 
-    newly_reviewed, newly_unboxed = places(len(new), 5), places(others, 1)
-    mix = Mix(11 - newly_reviewed, 1, mirrored, newly_reviewed, newly_unboxed)
+    newly, unboxed = places(len(new), 2), places(others, 1)
+    lately = places(sum(example.recent and example.reviewed for example in examples), 4)
+    mix = Mix(11 - newly - lately, 1, mirrored, newly, unboxed, lately)
     return steps, 2e-3 if boxes > 50 else 1e-3, mix
 
 

@@ -23,6 +23,7 @@ class Mix:
     newly_reviewed: int = 0
     newly_unboxed: int = 0
     """Besides the others, these two are drawn among the changed images alone."""
+    recently_reviewed: int = 0
 
 
 class Pool:
@@ -56,6 +57,7 @@ class Sampler:
             (Pool(unboxed), mix.unboxed),
             (Pool([e for e in reviewed if e.changed]), mix.newly_reviewed),
             (Pool([e for e in unboxed if e.changed]), mix.newly_unboxed),
+            (Pool([e for e in reviewed if e.recent]), mix.recently_reviewed),
         ]
 
     def draw(self, random: np.random.Generator) -> tuple[Drawn, Drawn]:

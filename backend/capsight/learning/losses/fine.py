@@ -16,6 +16,7 @@ from capsight.learning.geometry import area, iou
 from capsight.learning.head import Candidates, Head
 from capsight.learning.losses.background import trust
 from capsight.learning.pyramid import Proposals
+from capsight.learning.refiner import Scene
 
 _JITTERED = 10
 _MOST_JITTER = 0.35
@@ -24,11 +25,16 @@ _NEVER = -1e4
 
 
 def fine_loss(
-    head: Head, tokens: Tensor, proposals: Proposals, found: Candidates, targets: Targets
+    head: Head,
+    tokens: Tensor,
+    scene: Scene,
+    proposals: Proposals,
+    found: Candidates,
+    targets: Targets,
 ) -> dict[str, Tensor]:
     return {
         **_pyramid_terms(head, tokens, proposals, targets),
-        **_refiner_terms(head, tokens, found, targets),
+        **_refiner_terms(head, tokens, scene, found, targets),
         "class": _class_term(head, tokens, found, targets),
     }
 
@@ -55,14 +61,14 @@ def _pyramid_terms(
 
 
 def _refiner_terms(
-    head: Head, tokens: Tensor, found: Candidates, targets: Targets
+    head: Head, tokens: Tensor, scene: Scene, found: Candidates, targets: Targets
 ) -> dict[str, Tensor]:
     """GIoU and the fit estimate, on the candidates and on jittered copies of the targets.
 
     The pyramid soon fits its training images too well to show the refiner real mistakes.
     """
     jittered = _jittered(targets)
-    restored, restored_fit = head.refiner(tokens, jittered)
+    restored, restored_fit = head.refine(tokens, scene, jittered)
     starts = torch.cat([found.starts.clamp(0, 1), jittered], dim=1)
     boxes = torch.cat([found.boxes, restored], dim=1)
     fit = torch.cat([found.fit, restored_fit], dim=1)

@@ -32,6 +32,7 @@ from capsight.services.rounds.shares import assign_shares, seen_before
 from capsight.services.rounds.snapshot import Item, Snapshot
 
 _WEIGHING = ("silver", "weights", "scorers", "siglip_model", "imagenet_model")
+_RECENT_UPDATES = 3
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Legacy:
     """By image id, for the images that it had."""
     touched: frozenset[int]
     """The ids of the images that were decided on or boxed after it began."""
+    recent: frozenset[int]
+    """The same, after its ancestor of a few updates ago began."""
 
 
 def footing(home: Home, snapshot: Snapshot, settings: Settings, *, from_scratch: bool) -> Footing:
@@ -112,6 +115,7 @@ def legacy(
         for image_id, label_id in session.execute(listed.filter_by(round_id=parent.id)):
             extracted[image_id].append(label_id)
         touched = _touched(session, snapshot, parent)
+        recent = _touched(session, snapshot, _ancestor(session, parent))
 
     found: dict[Item, Detections] = {}
     silver: dict[Item, Detections] = {}
@@ -125,7 +129,7 @@ def legacy(
     pictures = [picture_of(item) for item in new]
     found |= zip(new, detector.detect(pictures, home.cache, progress), strict=True)
     given = {i: snapshot.positions(snapshot.succession.todays(ids)) for i, ids in extracted.items()}
-    return Legacy(detector, found, silver, given, touched)
+    return Legacy(detector, found, silver, given, touched, recent)
 
 
 def stored_findings(
@@ -163,6 +167,13 @@ def _restored(
     found = Detections.of(table[:, :4], labels, table[:, 5])
     found = found.scaled(1 / item.image.width, 1 / item.image.height)
     return found, found.rescored(table[:, 6])[np.isfinite(table[:, 6])]
+
+
+def _ancestor(session: Session, round_: Round) -> Round:
+    for _ in range(_RECENT_UPDATES):
+        above = select(Round).filter_by(project_id=round_.project_id, number=round_.parent)
+        round_ = (session.scalar(above) if round_.parent else None) or round_
+    return round_
 
 
 def _touched(session: Session, snapshot: Snapshot, parent: Round) -> frozenset[int]:

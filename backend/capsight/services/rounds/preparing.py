@@ -132,7 +132,8 @@ def _continued(
     wrong = boxes([(one, one.label) for one in spread if one.verdict != one.label])
     reread = before.extracted.get(item.image.id) != frozenset(reading.extracted.get(item, ()))
     changed = item.image.id in before.touched or (not example.reviewed and (reread or bool(spread)))
-    return replace(example, silver=right, denied=wrong, changed=changed)
+    recent = item.image.id in before.recent
+    return replace(example, silver=right, denied=wrong, changed=changed, recent=recent)
 
 
 def _features(
