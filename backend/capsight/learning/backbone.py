@@ -116,6 +116,7 @@ class Projection:
         return tensors, facts | {"packed": self.packed}
 
 
+@dataclass(frozen=True, eq=False)
 class _Unpacked(Projection):
     """That of detector format 1 and its updates, which keep their features and their results."""
 

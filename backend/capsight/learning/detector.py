@@ -17,7 +17,7 @@ from capsight.learning.detection import detect
 from capsight.learning.examples import Picture
 from capsight.learning.features import FeatureCache
 from capsight.learning.head import Head
-from capsight.learning.refiner import LABEL_MAPS
+from capsight.learning.refiner import FIRST_WEIGHTS, LABEL_MAPS
 from capsight.learning.storage import load_tensors, save_tensors
 from capsight.learning.views import PLAIN
 
@@ -84,7 +84,7 @@ def continued(detector: Detector, sources: Sequence[int | None]) -> Detector:
 
 def _from_format_1(state: dict[str, Tensor], blank: Head) -> dict[str, Tensor]:
     """That refiner knew nothing of labels. With zeros for them, it finds the same boxes."""
-    first = "refiner.body.0.0.weight"
+    first = f"refiner.{FIRST_WEIGHTS}"
     widened = functional.pad(state[first], (0, 0, 0, 0, 0, LABEL_MAPS))
     return blank.state_dict() | state | {first: widened}
 

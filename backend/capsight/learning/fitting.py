@@ -41,6 +41,7 @@ class Schedule:
     absent_weight: float
     seed: int
     rate: float
+    prototypes: bool = True
 
 
 def fit(
@@ -69,7 +70,7 @@ def fit(
     key = cache_key(version("capsight"), _METHOD, head.state_dict(), examples, schedule)
     checkpoint = Checkpoint(checkpoints / f"{key}.safetensors", head, optimizer)
     first, losses = checkpoint.restore()
-    if not first:
+    if schedule.prototypes and not first:
         head.refiner.prototypes = prototypes(examples, tokens, head.refiner.prototypes)
     every = ceil(schedule.steps / _CURVE_POINTS)
     saved = time.monotonic()

@@ -70,6 +70,8 @@ def schedule(phase: Phase, examples: Sequence[Example], settings: Settings) -> S
         absent_weight=settings.absent_weight,
         seed=settings.seed,
         rate=rate,
+        # Prototypes of a few gold boxes fit just those, and the refiner would trust them too far.
+        prototypes=phase is not Phase.TEACHER,
     )
 
 

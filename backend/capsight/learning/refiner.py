@@ -16,6 +16,7 @@ from capsight.learning.pooling import crop, pool
 from capsight.learning.pyramid import convolution
 
 LABEL_MAPS = 2
+FIRST_WEIGHTS = "body.0.0.weight"
 
 _SIZE = 16
 _CONTEXT = 2.0
@@ -51,6 +52,7 @@ class Refiner(nn.Module):
         self.output = nn.Linear(128, 5)
         with torch.no_grad():
             self.output.weight.mul_(0.1)
+            self.get_parameter(FIRST_WEIGHTS)[:, -LABEL_MAPS:] = 0
         self.register_buffer("prototypes", torch.zeros(labels, channels))
         # Each output's shift for a label: linear in the logarithms of the box's sides.
         self.habits = nn.Parameter(torch.zeros(labels, 5 * 3))
@@ -66,8 +68,10 @@ class Refiner(nn.Module):
     def forward(self, scene: Scene, boxes: Tensor, chances: Tensor) -> tuple[Tensor, Tensor]:
         """Better boxes (B, K, 4), and the logit (B, K) that each of them fits an object.
 
-        `boxes` lie inside the image, and `chances` (B, K, labels) are of each one's label.
+        `boxes` lie inside the image, and `chances` (B, K, labels) are of each one's label. A
+        label without a prototype tells the refiner nothing.
         """
+        chances = chances * self.prototypes.any(dim=1)
         shared = scene.maps[:, None].expand(-1, boxes.shape[1], -1, -1, -1)
         maps = [_likeness(scene.unit, boxes), shared, self._label_maps(scene, chances)]
         crops = crop(torch.cat(maps, dim=2), boxes, _SIZE, _CONTEXT).flatten(0, 1)
