@@ -6,7 +6,7 @@ import transformers
 from capsight.learning import devices
 from capsight.learning.backbone import Backbone, Projection
 from capsight.learning.examples import Picture
-from capsight.learning.features import fit_cache
+from capsight.learning.features import FeatureCache, fit_cache
 from tests import shapes
 
 CPU = torch.device("cpu")
@@ -61,3 +61,10 @@ def test_the_best_device_is_picked(cuda, mps, picked, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert devices.pick_device().type == picked
+
+
+def test_a_released_projection_still_finds_the_features_that_it_cached(tmp_path):
+    tensors = {"mean": torch.zeros(2), "matrix": torch.eye(2), "scale": torch.ones(2)}
+    released = Projection.of(tensors, {"backbone": "any", "pixels": 112, "grid": 8, "images": 2})
+    for projection in (released, Projection.of(*released.parts())):
+        assert FeatureCache(tmp_path, projection, CPU).key == "3a1049b6b08d650092142eb9"  # as in 0.2.0
