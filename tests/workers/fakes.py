@@ -6,6 +6,9 @@ import time
 from filelock import FileLock, Timeout
 
 from capsight.core.errors import InputError
+from capsight.db.tables import Tuning
+from capsight.services.claims import conclude
+from capsight.services.projects import find_project
 
 NO_CHORES = ()
 
@@ -15,6 +18,14 @@ def until_released(home, project_name, *, job_id, progress):
     while not (home.path / "release").exists():
         progress(str(os.getpid()), 1, 2)
         time.sleep(0.05)
+
+
+def storing(home, project_name, *, job_id, progress):
+    """Once released, it stores a result as a real body does."""
+    until_released(home, project_name, job_id=job_id, progress=progress)
+    with home.db.write() as session:
+        conclude(session)
+        session.add(Tuning(project_id=find_project(session, project_name).id, result={}))
 
 
 def without_gold(home, project_name, *, job_id, progress):

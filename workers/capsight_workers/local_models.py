@@ -1,16 +1,15 @@
 """Short model calls on this machine, in a process of their own that no job can hold up."""
 
 import queue
-import subprocess
-import sys
 import threading
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self
 
-from capsight.core.errors import InputError, ModelError, NotReadyError
+from capsight.core.errors import ModelError, NotReadyError
 from capsight.services.short_calls.calls import Call
+from capsight_workers.children import spawn
 from capsight_workers.model_process import Report
 
 MODELS = "capsight.services.short_calls.answering:LoadedModels"
@@ -86,20 +85,12 @@ class LocalModels:
                 self._stage = report.stage
         finally:
             self._stage = BUSY
-        if report.error is not None:
-            raise (InputError if report.bad_input else ModelError)(report.error)
-        return report.answer
+        return report.outcome()
 
 
 class _Child:
     def __init__(self, models: str) -> None:
-        # As for the worker: no imports from the current folder, and no Ctrl-C.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "capsight_workers.model_process", models],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
+        self._process = spawn("model_process", models, talks=True)
         self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 

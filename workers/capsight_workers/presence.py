@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from capsight.services import workforce
@@ -11,13 +11,18 @@ from capsight.services.workforce import REPORT_SECONDS, Place
 
 
 @contextmanager
-def present(home: Home, name: str, places: Sequence[Place]) -> Iterator[None]:
+def present(
+    home: Home, name: str, places: Sequence[Place], ousted: Callable[[], None] = lambda: None
+) -> Iterator[None]:
+    """`ousted` is called if another worker has taken one of the places meanwhile."""
     over = threading.Event()
 
     def keep_reporting() -> None:
         while not over.wait(REPORT_SECONDS):
             try:
                 workforce.report(home, name, places)
+            except workforce.PlaceTakenError:
+                ousted()
             except Exception as failure:
                 logging.getLogger(__name__).warning("The worker could not report: %s", failure)
 

@@ -25,6 +25,7 @@ from capsight.learning.storage import cache_key, has_array, load_cached, save_ar
 from capsight.learning.views import PLAIN, View
 
 PROJECTION_SAMPLE = 128
+COMPUTING = "Computing features"
 
 _SPARE_BYTES = 200 * 10**6
 """Left free for the database and the round's models."""
@@ -44,22 +45,24 @@ class FeatureCache:
         """The features of one cached shot, on the CPU."""
         return read_features(self._path(shot), self.projection.scale.numpy())
 
-    def fill(self, shots: Sequence[Shot], progress: Progress = silent) -> None:
+    def missing(self, shots: Sequence[Shot]) -> list[Shot]:
+        return [s for path, s in {self._path(s): s for s in shots}.items() if not has_array(path)]
+
+    def fill(
+        self, shots: Sequence[Shot], progress: Progress = silent, backbone: Backbone | None = None
+    ) -> None:
         """Compute whatever is missing. Each file is whole or absent, so a new call resumes."""
-        missing = [
-            s for path, s in {self._path(s): s for s in shots}.items() if not has_array(path)
-        ]
-        if not missing:
+        if not (missing := self.missing(shots)):
             return
-        self._check_space(len(missing))
+        self.check_space(len(missing))
         name, pixels = self.projection.backbone, self.projection.pixels
-        backbone = Backbone(name, pixels, self.device, progress)
+        backbone = backbone or Backbone(name, pixels, self.device, progress)
         done = len(shots) - len(missing)
-        progress("Computing features", done, len(shots))
+        progress(COMPUTING, done, len(shots))
         for batch, layers in _through(backbone, missing, pixels, self.device):
             self.store(batch, layers)
             done += len(batch)
-            progress("Computing features", done, len(shots))
+            progress(COMPUTING, done, len(shots))
 
     def store(self, shots: Sequence[Shot], layers: Tensor) -> None:
         for shot, encoded in zip(shots, self.projection.encode(layers), strict=True):
@@ -72,7 +75,7 @@ class FeatureCache:
         picture, view = shot
         return feature_file(self._cache, self.key, picture.digest, view)
 
-    def _check_space(self, files: int) -> None:
+    def check_space(self, files: int) -> None:
         with writing_to(self._cache):
             self._cache.mkdir(parents=True, exist_ok=True)
         token = self._stored(np.zeros(len(self.projection.scale), np.int8))

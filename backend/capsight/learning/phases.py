@@ -5,7 +5,7 @@ those and from the teacher's weighted silver boxes (Hazra and Dasgupta). In an u
 round's detector is the teacher.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,6 +29,9 @@ from capsight.learning.silver import choose_silver, with_spread
 LEAST_VALIDATION_BOXES = 10
 
 _SEEDS = 2**31
+
+Finder = Callable[[Detector, Sequence[Picture], FeatureCache, Progress, str], list[Detections]]
+"""Gives what `detect` does, perhaps with the help of other machines."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ def learn(
     features: FeatureCache,
     cache: Path,
     progress: Progress,
+    find: Finder = lambda detector, *rest: detect(detector.head, *rest),
 ) -> Learned:
     settings, report = lesson.settings, dict[str, object]()
 
@@ -87,7 +91,7 @@ def learn(
 
     budget = crop_budget(settings, features.device, update=parent is not None)
     teacher = parent or _as_teacher(
-        teach(fresh(), lesson.examples, Phase.TEACHER), lesson, features, progress
+        teach(fresh(), lesson.examples, Phase.TEACHER), lesson, features, progress, find
     )
     weighted = _silver(lesson, teacher, budget, cache, progress)
     boxes, detector = Detections.join(weighted.silver), teacher.detector
@@ -115,14 +119,14 @@ def validate(detector: Detector, lesson: Lesson, features: FeatureCache) -> Tria
 
 
 def _as_teacher(
-    detector: Detector, lesson: Lesson, features: FeatureCache, progress: Progress
+    detector: Detector, lesson: Lesson, features: FeatureCache, progress: Progress, find: Finder
 ) -> Inheritance:
     examples = lesson.examples
     found = [Detections.of()] * len(examples)
     if lesson.settings.silver:
         unsettled = [n for n, e in enumerate(examples) if len(e.settled) < len(lesson.names)]
         pictures = [examples[n].picture for n in unsettled]
-        raw = detect(detector.head, pictures, features, progress, "Finding silver boxes")
+        raw = find(detector, pictures, features, progress, "Finding silver boxes")
         for n, boxes in zip(unsettled, raw, strict=True):
             found[n] = detector.calibration(boxes)
     return Inheritance(detector, found, [None] * len(examples))

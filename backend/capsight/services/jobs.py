@@ -1,42 +1,44 @@
-"""The jobs table, which alone says what is to be done and who is doing it."""
+"""The jobs table, which alone says what is to be done and who is doing it.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import timedelta
+A project runs one job at a time, in the order of their starting.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from capsight.core.errors import NotFoundError
+from capsight.core.errors import ConflictError, NotFoundError
 from capsight.core.words import JobKind, JobState
-from capsight.db.database import BUSY_SECONDS
-from capsight.db.tables import Job, Project, Round
-from capsight.db.tables.base import now
+from capsight.db.tables import Folder, Job, Project, Round, Shard
+from capsight.services import leases, workforce
+from capsight.services.claims import Claim as Claim
+from capsight.services.claims import current_claim
+from capsight.services.clock import database_time
 from capsight.services.home import Home
+from capsight.services.leases import SILENCE as SILENCE
+from capsight.services.lifelines import has_died
 from capsight.services.projects import find_project
 from capsight.services.views import JobView
 
 MOST_ATTEMPTS = 3
-SILENCE = timedelta(seconds=1.5 * BUSY_SECONDS)
-"""A worker counts as dead after this long. A locked database can delay a live one's heartbeat."""
+LEARNING = (JobKind.TRAIN, JobKind.TUNE)
+"""The kinds that need every image of their project."""
+
+_ACTIVE = Job.state.in_([JobState.QUEUED, JobState.RUNNING])
+_ANNOUNCERS: dict[Home, Callable[[int], None]] = {}
 
 
-@dataclass(frozen=True)
-class Claim:
-    """One attempt at a job. Once the job is taken away, nothing done under it is recorded."""
-
-    job_id: int
-    project_name: str
-    worker: str
-    attempt: int
-    kind: JobKind = JobKind.TRAIN
-    arguments: Mapping[str, Any] = field(default_factory=dict)
-
-    def holds(self) -> ColumnElement[bool]:
-        return (
-            (Job.id == self.job_id) & (Job.worker == self.worker) & (Job.attempts == self.attempt)
-        )
+@contextmanager
+def announcing(home: Home, announce: Callable[[int], None]) -> Iterator[None]:
+    """Inside the block, `announce` is given the id of each job started on `home`, once stored."""
+    _ANNOUNCERS[home] = announce
+    try:
+        yield
+    finally:
+        _ANNOUNCERS.pop(home, None)
 
 
 def start_job(
@@ -52,58 +54,59 @@ def start_job(
     arguments = dict(arguments or {})
     with home.db.write() as session:
         project = find_project(session, project_name)
-        active = Job.state.in_([JobState.QUEUED, JobState.RUNNING])
-        alike = session.scalars(
-            select(Job).filter_by(project_id=project.id, kind=kind).where(active)
+        alike = select(Job).filter_by(project_id=project.id, kind=kind).where(_ACTIVE)
+        job = next(
+            (job for job in session.scalars(alike).all() if job.arguments == arguments), None
         )
-        job = next((job for job in alike.all() if job.arguments == arguments), None)
         if job is None:
-            job = Job(project_id=project.id, kind=kind, arguments=arguments)
+            time = database_time(session)
+            job = Job(project_id=project.id, kind=kind, arguments=arguments, created_at=time)
             session.add(job)
             session.flush()
-        return JobView.model_validate(job)
+        shown = _shown(session, job)
+    if shown.state is JobState.QUEUED and (announce := _ANNOUNCERS.get(home)):
+        announce(shown.id)
+    return shown
 
 
 def get_job(home: Home, project_name: str, job_id: int) -> JobView:
     with home.db.read() as session:
-        return JobView.model_validate(_find(session, project_name, job_id))
+        return _shown(session, _find(session, project_name, job_id))
 
 
 def latest_job(session: Session, project: Project) -> JobView | None:
     newest = select(Job).filter_by(project_id=project.id).order_by(Job.id.desc()).limit(1)
     job = session.scalar(newest)
-    return JobView.model_validate(job) if job else None
+    return _shown(session, job) if job else None
 
 
 def cancel_job(home: Home, project_name: str, job_id: int) -> JobView:
-    """End a queued job, or ask a running one to stop."""
+    """End a job that nobody is doing, or ask its worker to stop."""
     with home.db.write() as session:
         job = _find(session, project_name, job_id)
         if job.finished_at is None:
             job.cancel_requested = True
-        if job.state is JobState.QUEUED:
+            _drop_shards(session, job)
+        if job.state is JobState.QUEUED or _is_abandoned(session, job):
             _end(session, job, JobState.CANCELLED)
-        return JobView.model_validate(job)
+        return _shown(session, job)
 
 
-def any_waiting(home: Home) -> bool:
-    waiting = select(Job.id).where((Job.state == JobState.QUEUED) | _silent()).limit(1)
+def waiting(home: Home) -> list[Job]:
+    """The jobs that could start now, oldest first."""
     with home.db.read() as session:
-        return session.scalar(waiting) is not None
+        return _startable(session)
 
 
 def claim(home: Home, worker: str, job_id: int | None = None) -> Claim | None:
-    """Take the oldest waiting job, or the one named. A job whose worker fell silent is waiting."""
-    queued = Job.state == JobState.QUEUED
-    if not any_waiting(home):  # Idle workers should not take the write lock.
-        return None
+    """Take the job named, or else the oldest waiting one, which may be a dead worker's."""
+    if job_id is None:
+        reclaim(home)
     with home.db.write() as session:
-        _take_back(session, _silent(), counts=True)
-        wanted = queued if job_id is None else queued & (Job.id == job_id)
-        job = session.scalar(select(Job).where(wanted).order_by(Job.id).limit(1).with_for_update())
+        job = next((job for job in _startable(session) if job_id in (None, job.id)), None)
         if job is None:
             return None
-        job.state, job.worker, job.heartbeat_at = JobState.RUNNING, worker, now()
+        job.state, job.worker, job.heartbeat_at = JobState.RUNNING, worker, database_time(session)
         job.attempts += 1
         name = session.get_one(Project, job.project_id).name
         return Claim(job.id, name, worker, job.attempts, JobKind(job.kind), job.arguments)
@@ -111,16 +114,35 @@ def claim(home: Home, worker: str, job_id: int | None = None) -> Claim | None:
 
 def heartbeat(home: Home, held: Claim, stage: str, done: int, total: int) -> bool:
     """Record progress. Returns whether to go on: not if the job was cancelled or taken away."""
-    with home.db.write() as session:
+    with home.db.write(serial=False) as session:
         beat = update(Job).where(held.holds())
-        beat = beat.values(heartbeat_at=now(), stage=stage, done=done, total=total)
+        beat = beat.values(heartbeat_at=database_time(session), stage=stage, done=done, total=total)
         return session.scalar(beat.returning(Job.cancel_requested)) is False
 
 
 def finish(home: Home, held: Claim, state: JobState, error: str | None = None) -> None:
     with home.db.write() as session:
-        if job := session.scalar(select(Job).where(held.holds()).with_for_update()):
+        if job := session.scalar(select(Job).where(held.holds())):
             _end(session, job, state, error)
+
+
+def reclaim(home: Home, *, by_silence: bool = True) -> None:
+    """Queue again the jobs of dead workers.
+
+    Just after an outage every worker has been silent, so only a certain death should count.
+    """
+
+    def orphans(session: Session) -> list[Job]:
+        running = session.scalars(select(Job).filter_by(state=JobState.RUNNING)).all()
+        if by_silence:
+            return [job for job in running if _is_abandoned(session, job)]
+        return [job for job in running if has_died(job.worker or "")]
+
+    with home.db.read() as session:  # Idle workers should not take the write lock.
+        if not orphans(session):
+            return
+    with home.db.write() as session:
+        _take_back(session, orphans(session), counts=True)
 
 
 def take_back(home: Home, worker_prefix: str, *, counts: bool) -> None:
@@ -128,16 +150,72 @@ def take_back(home: Home, worker_prefix: str, *, counts: bool) -> None:
 
     `counts` says whether the attempt is used up: it is not when the worker was told to stop.
     """
+    theirs = select(Job).where(_ACTIVE, Job.worker.startswith(worker_prefix, autoescape=True))
     with home.db.write() as session:
-        _take_back(session, Job.worker.startswith(worker_prefix, autoescape=True), counts=counts)
+        _take_back(session, session.scalars(theirs).all(), counts=counts)
 
 
-def _silent() -> ColumnElement[bool]:
-    return (Job.state == JobState.RUNNING) & (Job.heartbeat_at < now() - SILENCE)
+@contextmanager
+def alone(home: Home, project_id: int, name: str) -> Iterator[None]:
+    """Refuse to start while anything else trains the project, and keep its jobs waiting."""
+    if current_claim():  # It could be claimed only because nothing else was.
+        yield
+        return
+
+    def has_a_job(session: Session) -> bool:
+        running = select(Job).filter_by(project_id=project_id, state=JobState.RUNNING)
+        found = session.scalars(running.where(Job.kind.in_(LEARNING))).all()
+        return not all(_is_abandoned(session, job) for job in found)
+
+    with leases.leased(home, _training(project_id), unless=has_a_job) as mine:
+        if not mine:
+            raise ConflictError(
+                f'"{name}" is being trained already. Let that finish or stop it, then try again.'
+            )
+        yield
 
 
-def _take_back(session: Session, which: ColumnElement[bool], *, counts: bool) -> None:
-    for job in session.scalars(select(Job).where(which).with_for_update()).all():
+def _training(project_id: int) -> str:
+    return f"training-{project_id}"
+
+
+def _startable(session: Session) -> list[Job]:
+    active = session.scalars(select(Job).where(_ACTIVE).order_by(Job.id)).all()
+    taken = {job.project_id for job in active if job.state is JobState.RUNNING}
+    found = []
+    for job in active:
+        if job.project_id not in taken and not leases.holder(session, _training(job.project_id)):
+            found.append(job)
+        taken.add(job.project_id)
+    return found
+
+
+def _is_abandoned(session: Session, job: Job) -> bool:
+    return job.worker is not None and leases.is_gone(session, job.worker, job.heartbeat_at)
+
+
+def _shown(session: Session, job: Job) -> JobView:
+    """A job that nobody is doing has the reason as its stage."""
+    view = JobView.model_validate(job)
+    if job.state is JobState.QUEUED or _is_abandoned(session, job):
+        return view.model_copy(update={"stage": _hindrance(session, job), "done": 0, "total": 0})
+    return view
+
+
+def _hindrance(session: Session, job: Job) -> str:
+    workers = [worker for worker in workforce.alive(session) if worker.sees_home]
+    if not workers:
+        return "Waiting for a worker: none is running"
+    if leases.holder(session, _training(job.project_id)):
+        return "Waiting for `capsight train` to finish"
+    folders = set(session.scalars(select(Folder.path).filter_by(project_id=job.project_id)))
+    if job.kind in LEARNING and all(folders.intersection(one.unreadable) for one in workers):
+        return "Waiting for a worker that can read the images"
+    return "Waiting for a worker"
+
+
+def _take_back(session: Session, orphans: Sequence[Job], *, counts: bool) -> None:
+    for job in orphans:
         if not counts:
             job.attempts -= 1
         if job.cancel_requested:
@@ -149,14 +227,20 @@ def _take_back(session: Session, which: ColumnElement[bool], *, counts: bool) ->
             )
             _end(session, job, JobState.FAILED, reason)
         else:
+            _drop_shards(session, job)
             job.state, job.worker = JobState.QUEUED, None
             job.stage, job.done, job.total = "", 0, 0
 
 
 def _end(session: Session, job: Job, state: JobState, error: str | None = None) -> None:
+    _drop_shards(session, job)
     if session.scalar(select(Round.id).filter_by(job_id=job.id)) is not None:
         state, error = JobState.DONE, None  # Whatever happened afterwards, its round is there.
-    job.state, job.error, job.worker, job.finished_at = state, error, None, now()
+    job.state, job.error, job.worker, job.finished_at = state, error, None, database_time(session)
+
+
+def _drop_shards(session: Session, job: Job) -> None:
+    session.execute(delete(Shard).filter_by(job_id=job.id))
 
 
 def _find(session: Session, project_name: str, job_id: int) -> Job:

@@ -28,9 +28,9 @@ def machine_folder() -> Path:
 
 
 @contextmanager
-def lifeline(prefix: str = "") -> Iterator[str]:
-    """A new name, which counts as alive inside the block."""
-    name, folder = f"{prefix}{uuid.uuid4().hex}", machine_folder()
+def lifeline(name: str | None = None) -> Iterator[str]:
+    """The name, or a new one, which counts as alive inside the block."""
+    name, folder = name or uuid.uuid4().hex, machine_folder()
     lock = FileLock(folder / f"{name}.lock", thread_local=False)
     with writing_to(folder):
         folder.mkdir(mode=0o700, exist_ok=True)

@@ -3,22 +3,22 @@
 import shutil
 import time
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlalchemy import select
 
-from capsight.core.errors import ConflictError, writing_to
+from capsight.core.errors import CapsightError
 from capsight.core.progress import Progress, silent
 from capsight.core.words import Share
 from capsight.db.tables import Round
-from capsight.learning.detection import detect
 from capsight.learning.phases import learn, validate
 from capsight.learning.settings import Settings
 from capsight.services.history.examining import examine_round
 from capsight.services.home import Home
+from capsight.services.jobs import alone
 from capsight.services.projects import find_project
 from capsight.services.rounds.captions import save_reading
 from capsight.services.rounds.guarding import guard
@@ -31,6 +31,7 @@ from capsight.services.rounds.scores import score_round
 from capsight.services.rounds.snapshot import take_snapshot
 from capsight.services.rounds.stored import Rows
 from capsight.services.rounds.surveying import survey
+from capsight.services.sharding.stages import find
 
 _FOR_ONE_RUN = {"seed", "captions"}
 
@@ -68,7 +69,7 @@ def train(
             kept = set(changes or ()).union(["preset"]) - _FOR_ONE_RUN
             publish(home, round_, rows, settings.model_dump(mode="json", include=kept))
         except Exception:
-            shutil.rmtree(home.path / folder, ignore_errors=True)
+            _discard(home, folder)
             raise
         return round_
 
@@ -77,8 +78,10 @@ def _run(home: Home, prepared: Prepared, round_: Round, progress: Progress) -> R
     """Fills in `round_` and its folder."""
     snapshot, footing, lesson = prepared.snapshot, prepared.footing, prepared.lesson
     shares, features, reading = footing.shares, prepared.features, prepared.reading
-    learned = learn(lesson, prepared.inheritance, features, home.cache, progress)
-    raw = detect(learned.detector.head, [*map(picture_of, prepared.used)], features, progress)
+    learned = learn(
+        lesson, prepared.inheritance, features, home.cache, progress, partial(find, home)
+    )
+    raw = find(home, learned.detector, [*map(picture_of, prepared.used)], features, progress)
     found = dict(zip(prepared.used, map(learned.detector.calibration, raw), strict=True))
 
     progress("Saving the round", 0, 1)
@@ -118,18 +121,8 @@ def _anchored(settings: Settings) -> Settings:
     )
 
 
-@contextmanager
-def alone(home: Home, project_id: int, name: str) -> Iterator[None]:
-    """Refuse to start while anything else trains the project."""
-    lock = FileLock(home.path / "locks" / f"training-{project_id}.lock", blocking=False)
-    with writing_to(home.path):
-        try:
-            lock.acquire()
-        except Timeout as error:
-            raise ConflictError(
-                f'"{name}" is being trained already. Let that finish or stop it, then try again.'
-            ) from error
-    try:
-        yield
-    finally:
-        lock.release()
+def _discard(home: Home, folder: Path) -> None:
+    """Unless a round has it, or might have: a commit can succeed although its answer is lost."""
+    with suppress(CapsightError), home.db.read() as session:
+        if session.scalar(select(Round.id).filter_by(folder=folder.as_posix())) is None:
+            shutil.rmtree(home.path / folder, ignore_errors=True)

@@ -7,10 +7,11 @@ from capsight.core.progress import Progress, silent
 from capsight.db.tables import Project, Tuning
 from capsight.learning.settings import Settings
 from capsight.learning.tuning import VALUES, tune
+from capsight.services.claims import conclude
 from capsight.services.home import Home
+from capsight.services.jobs import alone
 from capsight.services.rounds.preparing import prepare
 from capsight.services.rounds.snapshot import take_snapshot
-from capsight.services.training import alone
 
 
 def tune_settings(
@@ -33,6 +34,7 @@ def tune_settings(
         curves = list(tune(lesson, prepared.inheritance, prepared.features, home.cache, progress))
     result = {"round": snapshot.current.number, "images": len(lesson.validation)}
     with home.db.write() as session:
+        conclude(session)
         project = session.get_one(Project, snapshot.project.id)
         chosen = {curve.setting: curve.chosen for curve in curves if curve.chosen != curve.before}
         project.settings = {**project.settings, **chosen}

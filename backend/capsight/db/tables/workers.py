@@ -58,4 +58,3 @@ class Shard(Base):
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED)
     worker: Mapped[str | None]
     done: Mapped[int] = mapped_column(default=0)
-    heartbeat_at: Mapped[datetime | None]

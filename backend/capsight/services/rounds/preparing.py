@@ -32,6 +32,7 @@ from capsight.services.rounds.lessons import check_teachable, in_share, make_les
 from capsight.services.rounds.models import load_detector
 from capsight.services.rounds.snapshot import Item, Snapshot, checked
 from capsight.services.rounds.surveying import is_surveyed, survey_stored
+from capsight.services.sharding.stages import fill_features
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def prepare(
     features = _features(home, snapshot, lesson, before, progress)
     shots = [(picture_of(item), PLAIN) for item in used]
     shots += [(e.picture, view) for e in lesson.examples for view in range(1, e.views)]
-    features.fill(shots, progress)
+    fill_features(home, features, shots, progress)
 
     inheritance, spread = None, {}
     if parent and before:

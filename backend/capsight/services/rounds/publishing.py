@@ -18,6 +18,7 @@ from capsight.core.errors import CapsightError, ConflictError
 from capsight.db.bulk import insert_rows
 from capsight.db.tables import Image, Label, Project, Round
 from capsight.db.tables.rounds import RESULTS, UNFINISHED
+from capsight.services.claims import check_claim, conclude
 from capsight.services.home import Home
 from capsight.services.rounds.stored import Rows
 
@@ -36,6 +37,7 @@ def publish(home: Home, round_: Round, rows: Rows, changed_settings: Mapping[str
     clear_unfinished(home, project_id)
     try:
         with home.db.write() as session:
+            check_claim(session)
             labels = select(Label.id).filter_by(project_id=round_.project_id)
             if set(round_.label_ids) - set(session.scalars(labels)):
                 raise ConflictError("A label was removed during training. Train again.")
@@ -44,6 +46,7 @@ def publish(home: Home, round_: Round, rows: Rows, changed_settings: Mapping[str
             session.add(round_)
         _write_rows(home, round_, rows)
         with home.db.write() as session:
+            conclude(session)
             _refuse_superseded(session, round_)
             project = session.get_one(Project, round_.project_id)
             last = select(func.max(Round.number)).where(Round.finished())
@@ -66,6 +69,8 @@ def clear_unfinished(home: Home, project_id: int, only: str | None = None) -> No
     """
     own = Round.project_id == project_id
     with home.db.write() as session:
+        if only is None:  # A worker that lost its job must leave its successor's rows alone.
+            check_claim(session)
         wanted = own & ~Round.finished() & (only is None or Round.folder == only)
         session.execute(update(Round).where(wanted).values(number=-Round.id))
         remains = session.execute(select(Round.id, Round.folder).where(wanted)).all()

@@ -55,7 +55,6 @@ def upgrade() -> None:
         ),
         sa.Column("worker", sa.String(), nullable=True),
         sa.Column("done", sa.Integer(), nullable=False),
-        sa.Column("heartbeat_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["job_id"], ["jobs.id"], name=op.f("fk_shards_job_id"), ondelete="CASCADE"
         ),

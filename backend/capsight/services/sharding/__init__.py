@@ -1,0 +1,1 @@
+"""Splitting features and detection across the workers that are idle."""
