@@ -195,10 +195,9 @@ def _is_abandoned(session: Session, job: Job) -> bool:
 
 
 def _shown(session: Session, job: Job) -> JobView:
-    """A job that nobody is doing has the reason as its stage."""
     view = JobView.model_validate(job)
     if job.state is JobState.QUEUED or _is_abandoned(session, job):
-        return view.model_copy(update={"stage": _hindrance(session, job), "done": 0, "total": 0})
+        return view.model_copy(update={"waiting": _hindrance(session, job)})
     return view
 
 

@@ -27,6 +27,8 @@ class JobView(View):
     """What it is doing now; empty until it first reports."""
     done: int
     total: int
+    waiting: str | None = None
+    """What it is waiting for, while nobody is doing it."""
     cancel_requested: bool
     error: Discreet | None
     """Why it failed, worded for the user."""

@@ -11,7 +11,7 @@
   const name = $derived(NAMES[job?.kind ?? ''] ?? 'Update');
   const step = $derived.by(() => {
     if (job?.cancel_requested) return 'Stopping';
-    return job?.stage || 'Starting';
+    return job?.waiting || job?.stage || 'Starting';
   });
   const stage = $derived(tuning && !step.startsWith('Tuning') ? `Tuning: ${step}` : step);
   const share = $derived(job?.total ? job.done / job.total : undefined);
