@@ -23,6 +23,7 @@ NAMES = (
     "second-look",
     "start",
     "team",
+    "faults",
 )
 
 

@@ -11,6 +11,7 @@ from capsight.services.claims import conclude
 from capsight.services.projects import find_project
 
 NO_CHORES = ()
+ENDLESS_CHORES = (lambda home, progress: True,)
 
 
 def until_released(home, project_name, *, job_id, progress):

@@ -21,7 +21,7 @@ NO_CHORES = "tests.workers.fakes:NO_CHORES"
 @pytest.fixture
 def job(home, monkeypatch):
     """Gives the state of a job that has just been queued."""
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]), prepend=os.pathsep)
     seed_project(home)
     number = jobs.start_job(home, "toys").id
     return lambda: jobs.get_job(home, "toys", number)

@@ -38,7 +38,7 @@ from capsight.cli.main import main
 main()
 """
 NEVER = 3600
-soon = partial(eventually, seconds=180)
+soon = partial(eventually, seconds=int(os.environ.get("WAIT", 180)))
 
 
 @pytest.fixture
