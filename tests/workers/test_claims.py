@@ -28,9 +28,8 @@ def toys(home):
 
 
 @pytest.fixture
-def shift_of(home, monkeypatch):
+def shift_of(home):
     """Makes workers, as under a broker, whose jobs end at once."""
-    monkeypatch.setattr(shift, "step_back", lambda: None)
     (home.path / "release").touch()
     trainer = "tests.workers.fakes:until_released"
     return lambda name, chores="tests.workers.fakes:NO_CHORES": shift.Shift(

@@ -50,6 +50,8 @@ def test_a_job_is_cancelled_and_the_same_process_runs_the_next(home, job):
     with LocalRunner(home, SLOW, NO_CHORES):
         process = eventually(lambda: job().stage)
         assert (job().done, job().total) == (1, 2)
+        if hasattr(os, "getpriority"):
+            assert os.getpriority(os.PRIO_PROCESS, int(process)) >= 10
         jobs.cancel_job(home, "toys", job().id)
         eventually(lambda: job().state is JobState.CANCELLED)
         second = jobs.start_job(home, "toys").id

@@ -118,7 +118,6 @@ def test_messages_alone_spread_jobs_and_calls_over_workers(team):
         parents = {one.pid: one for one in (stack.enter_context(working(NEVER)) for _ in "ab")}
         command(check=True)
         busy = process_of(home, first)
-        assert int(status(busy)[16]) >= 10  # Its niceness.
         Broker(server.url).announce(RUN_JOB, [first.id, first.id, 404])
         second = jobs.start_job(home, "other")
         warm = process_of(home, second)

@@ -66,10 +66,11 @@ class Broker:
     ) -> None:
         """Run `tasks` in threads for ever. `prefetch` is for each thread, and 0 means none."""
         for name, task in tasks.items():
-            self._app.task(_as_function(task), name=name, shared=False, lazy=False)
+            self._app.task(task, name=name, shared=False, lazy=False)
         self._app.conf.update(
             worker_disable_prefetch=not prefetch, worker_prefetch_multiplier=max(prefetch, 1)
         )
+        self._app.set_default()  # The pool's threads look tasks up there.
         self._app.WorkController(
             queues=[queue],
             pool="threads",
@@ -78,10 +79,6 @@ class Broker:
             without_mingle=True,
             without_heartbeat=True,
         ).start()
-
-
-def _as_function(task: Callable[..., None]) -> Callable[..., None]:
-    return lambda *arguments: task(*arguments)
 
 
 def _described(url: str) -> str:

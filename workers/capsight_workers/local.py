@@ -13,6 +13,7 @@ from capsight.services.logs import start_logging
 from capsight.services.workforce import Place
 from capsight_workers.children import from_parent
 from capsight_workers.presence import present
+from capsight_workers.priority import step_back
 from capsight_workers.shift import Shift
 from capsight_workers.supervisor import LOCAL
 
@@ -28,6 +29,7 @@ def work(home: Home, name: str, trainer: str, chores: str) -> None:
     jobs.take_back(home, LOCAL, counts=True)
     with lifeline(name=name), present(home, name, [Place(name, "local")]):
         shift = Shift(home, name, trainer, chores)
+        step_back()  # After the imports, so that a busy machine does not delay the start.
         while True:
             if not shift.work():
                 time.sleep(POLL_SECONDS)

@@ -13,7 +13,6 @@ from capsight.services.sharding import ledger
 from capsight_workers.chores import Chores
 from capsight_workers.helping import Helper
 from capsight_workers.outages import insist
-from capsight_workers.priority import step_back
 from capsight_workers.training import run_job
 
 GRACE_SECONDS = 10.0
@@ -32,7 +31,6 @@ class Shift:
         with suppress(Exception):  # If training cannot be imported, the first job says why.
             pkgutil.resolve_name(trainer)
             self._chores = Chores(home, chores, self._is_needed)
-        step_back()
         self._connected_at = time.monotonic()
 
     def work(self, job_id: int | None = None, shard_id: int | None = None) -> bool:

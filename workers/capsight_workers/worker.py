@@ -58,11 +58,13 @@ def _feed(
         while not closed.is_set() and not order.over.wait(0.5):
             pass
 
-    tasks = {
-        RUN_JOB: lambda job_id: hand_on(job_id=int(job_id)),
-        RUN_SHARD: lambda shard_id: hand_on(shard_id=int(shard_id)),
-    }
-    broker.consume(JOBS, tasks, slots, prefetch=0)
+    def run_job(job_id: int) -> None:
+        hand_on(job_id=int(job_id))
+
+    def run_shard(shard_id: int) -> None:
+        hand_on(shard_id=int(shard_id))
+
+    broker.consume(JOBS, {RUN_JOB: run_job, RUN_SHARD: run_shard}, slots, prefetch=0)
 
 
 class _Calls(Keeper):
