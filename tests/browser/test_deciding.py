@@ -105,13 +105,13 @@ def test_a_failed_save_stays_visible_and_is_stored_once(review, home):
     with review.page.expect_event("dialog") as warning:
         review.page.evaluate("location.reload()")
     assert warning.value.type == "beforeunload"
-    expect(review.page.get_by_role("banner")).not_to_contain_text("Waiting for a worker")
+    expect(review.page.get_by_role("banner")).not_to_contain_text("No worker is running")
 
     review.page.unroute_all(behavior="wait")
     review.expect_saved()
     expect(review.alert).to_have_count(0)
     assert kinds(home) == ["confirm", "absent"]
-    expect(review.page.get_by_role("banner")).to_contain_text("Waiting for a worker")
+    expect(review.page.get_by_role("banner")).to_contain_text("No worker is running")
 
 
 def test_the_same_decision_from_another_tab_asks_nothing(review, home, toys):

@@ -54,7 +54,7 @@ def test_later_pages_skip_no_image_when_settled_ones_move_back(home, link, scree
 def test_the_top_bar_follows_a_job(review, home, toys):
     def run_update():
         review.button("Update").click()
-        expect(bar).to_contain_text("Waiting for a worker")
+        expect(bar).to_contain_text("No worker is running")
         return jobs.claim(home, "test")
 
     bar = review.page.get_by_role("banner")

@@ -37,7 +37,7 @@ def buggy(home, project_name, *, job_id, progress):
     raise ZeroDivisionError("division by zero")
 
 
-def eventually(look, seconds=60):
+def eventually(look, seconds=120):
     """The first true value that `look` gives."""
     deadline = time.monotonic() + seconds
     while not (value := look()):

@@ -114,7 +114,7 @@ def test_silence_counts_by_the_databases_clock_and_not_just_after_an_outage(
     assert jobs.claim(home, "ahead") is None
     with home.db.write() as session:
         session.execute(update(Job).values(heartbeat_at=now() - 2 * jobs.SILENCE))
-    assert jobs.get_job(home, "toys", job).waiting == "Waiting for a worker: none is running"
+    assert jobs.get_job(home, "toys", job).waiting == "No worker is running"
     here = shift_of("here")
     assert not here.work()
     monkeypatch.setattr(shift, "GRACE_SECONDS", 0)
@@ -137,7 +137,7 @@ def test_a_worker_leaves_alone_a_project_whose_images_it_lacks(home, toys, shift
     workforce.report(home, "here", [workforce.Place("cpu")])
     assert workforce.workers(home)[0].unreadable == [folder]
     job = jobs.start_job(home, "toys")
-    assert job.waiting == "Waiting for a worker that can read the images"
+    assert job.waiting == "No worker can read the images"
     assert not shift_of("here").work(job.id)
     shutil.move(tmp_path / "unmounted", folder)
     assert shift_of("here").work(job.id)

@@ -38,7 +38,7 @@ from capsight.cli.main import main
 main()
 """
 NEVER = 3600
-soon = partial(eventually, seconds=int(os.environ.get("WAIT", 180)))
+soon = partial(eventually, seconds=180)
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_messages_alone_spread_jobs_and_calls_over_workers(team):
     seed_project(home), seed_project(home, "other")
     with runners_for(home) as models, ExitStack() as stack, redis.from_url(server.url) as client:
         first = jobs.start_job(home, "toys")
-        assert first.waiting == "Waiting for a worker: none is running"
+        assert first.waiting == "No worker is running"
         message = json.loads(soon(lambda: client.lindex(JOBS, 0)))
         assert message["content-type"] == "application/json"
         assert json.loads(base64.b64decode(message["body"]))[:2] == [[first.id], {}]

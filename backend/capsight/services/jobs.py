@@ -175,6 +175,10 @@ def alone(home: Home, project_id: int, name: str) -> Iterator[None]:
         yield
 
 
+def is_trained_by_command(session: Session, project_id: int) -> bool:
+    return leases.holder(session, _training(project_id)) is not None
+
+
 def _training(project_id: int) -> str:
     return f"training-{project_id}"
 
@@ -184,7 +188,7 @@ def _startable(session: Session) -> list[Job]:
     taken = {job.project_id for job in active if job.state is JobState.RUNNING}
     found = []
     for job in active:
-        if job.project_id not in taken and not leases.holder(session, _training(job.project_id)):
+        if job.project_id not in taken and not is_trained_by_command(session, job.project_id):
             found.append(job)
         taken.add(job.project_id)
     return found
@@ -204,12 +208,12 @@ def _shown(session: Session, job: Job) -> JobView:
 def _hindrance(session: Session, job: Job) -> str:
     workers = [worker for worker in workforce.alive(session) if worker.sees_home]
     if not workers:
-        return "Waiting for a worker: none is running"
-    if leases.holder(session, _training(job.project_id)):
-        return "Waiting for `capsight train` to finish"
+        return "No worker is running"
+    if is_trained_by_command(session, job.project_id):
+        return "Waiting for capsight train"
     folders = set(session.scalars(select(Folder.path).filter_by(project_id=job.project_id)))
     if job.kind in LEARNING and all(folders.intersection(one.unreadable) for one in workers):
-        return "Waiting for a worker that can read the images"
+        return "No worker can read the images"
     return "Waiting for a worker"
 
 

@@ -27,7 +27,7 @@
   {#snippet children({ project, job, error, report })}
     {#if !job.finished_at}
       <p class="figure" role="status">
-        {job.state === 'queued' ? 'Waiting for a worker' : job.stage || 'Starting'}{job.total
+        {job.waiting || job.stage || 'Starting'}{job.total
           ? `: ${count(job.done)} of ${count(job.total)}`
           : '…'}
       </p>

@@ -2778,6 +2778,11 @@ export interface components {
             done: number;
             /** Total */
             total: number;
+            /**
+             * Waiting
+             * @description What it is waiting for, while nobody is doing it.
+             */
+            waiting?: string | null;
             /** Cancel Requested */
             cancel_requested: boolean;
             /**

@@ -55,7 +55,7 @@ def give_up(
     """Mark the old rounds, so that none can be made current. None while the project is at work."""
     with home.db.write() as session:
         rounds = old_rounds(session, session.get_one(Project, project_id), keep)
-        if rounds and is_busy(home, session, project_id):
+        if rounds and is_busy(session, project_id):
             return None
         if not dry_run:
             unmarked = [one for one in rounds if session.get(PrunedRound, one.id) is None]
