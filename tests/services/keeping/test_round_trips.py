@@ -19,7 +19,7 @@ from capsight.core.errors import ConflictError, InputError, StorageError
 from capsight.core.words import JobState
 from capsight.db import copying, tables
 from capsight.db.copying import copy_database
-from capsight.services import jobs
+from capsight.services import jobs, workforce
 from capsight.services.decisions import Submission, decide
 from capsight.services.home import Home
 from capsight.services.importing import import_paths, relink_folder
@@ -211,6 +211,8 @@ def test_a_running_job_is_queued_again_and_a_moved_folder_is_named(home, tmp_pat
         session.get(tables.Project, toys.id).settings = {"backbone": str(tmp_path / "gone")}
     job = jobs.start_job(home, "toys")
     jobs.claim(home, "worker")
+    workforce.mark_home(home)
+    workforce.report(home, "worker", [workforce.Place("gpu")])
     made = back_up(home, tmp_path)
     moved = toys.folder.rename(tmp_path / "moved")
     toys.folder.mkdir()  # A mount point without its disk.
@@ -219,6 +221,7 @@ def test_a_running_job_is_queued_again_and_a_moved_folder_is_named(home, tmp_pat
     new = Home(tmp_path / "new")
     assert jobs.get_job(new, "toys", job.id).state is JobState.QUEUED
     assert jobs.claim(new, "another").attempt == 1
+    assert (workforce.workers(new), workforce.home_fault(new)) == ([], None)
     assert [one.path for one in report.missing_models] == [str(tmp_path / "gone")]
     [missing] = report.missing_folders
     _, verb, project, old, _ = shlex.split(missing.relink)

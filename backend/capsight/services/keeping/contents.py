@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from capsight.core.errors import StorageError, writing_to
 from capsight.core.progress import Progress
 from capsight.db.pairing import MARK, SQLITE_FILE
+from capsight.services.workforce import MARKS
 
 ROUNDS = "rounds"
 STAGING = ".restoring"
@@ -20,7 +21,7 @@ MAY_BE_LINKS = (ROUNDS, "uploads", "samples")
 
 WAITING = "Waiting for another backup, restore or prune"
 
-_PASSING = {"cache", "locks", "lost+found", STAGING}
+_PASSING = {"cache", "locks", "lost+found", MARKS, STAGING}
 
 
 def is_content(name: str) -> bool:

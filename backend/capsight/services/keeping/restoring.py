@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pydantic import BaseModel
-from sqlalchemy import column, inspect, select, table
+from sqlalchemy import column, delete, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -18,7 +18,7 @@ from capsight.core.progress import Progress, silent
 from capsight.db.copying import copy_tables
 from capsight.db.database import Database
 from capsight.db.pairing import MARK, SQLITE_FILE
-from capsight.db.tables import Round
+from capsight.db.tables import HomeMark, Presence, Round, Worker, WorkLease
 from capsight.services import jobs
 from capsight.services.home import Environment, Home
 from capsight.services.keeping.archive import (
@@ -40,6 +40,8 @@ from capsight.services.keeping.folders import (
     missing_models,
 )
 
+_OF_PROCESSES = (HomeMark, Presence, Worker, WorkLease)
+"""Their rows speak of the old home's processes, and would hold up the new ones."""
 _PLACED = "placed.json"
 """In the staging folder: the names that a restore moves into the home before it commits."""
 
@@ -206,6 +208,8 @@ def _prepared(file: Path, archive: Archive, unpacked: Path, path: Path) -> Datab
             if not all(map(stays_inside, session.scalars(select(Round.folder)))):
                 raise damaged(file, "a round's folder is outside the home")
             mend_paths(session, Places(archive.manifest.home, archive.manifest.linked), path)
+            for passing in _OF_PROCESSES:
+                session.execute(delete(passing))
         jobs.take_back(staged, "", counts=False)  # No worker that held one is at work here.
     return staged.db
 
