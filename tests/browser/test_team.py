@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from capsight.api.dependencies import cookie_name
 from tests.browser.screen import Screen, kinds
-from tests.seeding import LEFT, MIDDLE, WIDTH
+from tests.seeding import LEFT, RIGHT, WIDTH
 from tests.teamwork import Crew
 
 
@@ -57,8 +57,8 @@ def test_a_session_is_made_worked_settled_and_undone(home, link, browser, screen
     assert crew.boxes("both", work, "second") == set()
     crew.decide(work, "second", "both", "add", after=("ball", LEFT))
     crew.decide(work, "second", "both", "complete")
-    crew.decide(work, "second", "two-kites", "confirm", after=("kite", MIDDLE))
-    for image in ("both", "two-kites"):
+    crew.decide(work, "second", "faint", "confirm", after=("crate", RIGHT))
+    for image in ("both", "faint"):
         crew.finish(work, "second", image)
 
     expect(screen.button("Settle 1")).to_be_visible()
@@ -80,11 +80,11 @@ def test_a_session_is_made_worked_settled_and_undone(home, link, browser, screen
     expect(page.get_by_role("status", name="Preview")).to_contain_text("1 decision, on 1 image")
     screen.button("Undo").click()
     expect(page.get_by_role("region", name="Undone work")).to_contain_text("1 decision of second")
-    assert crew.boxes("two-kites") == set()
+    assert crew.boxes("faint") == set()
     screen.button("Put back").click()
     screen.button("Put them back").click()
     expect(page.get_by_role("region", name="Undone work")).to_contain_text("put back by")
-    assert crew.boxes("two-kites") == {("kite", MIDDLE)}
+    assert crew.boxes("faint") == {("crate", RIGHT)}
 
     listed.get_by_role("button", name="Close", exact=True).click()
     screen.button("Close the session").click()

@@ -1948,7 +1948,7 @@ export interface components {
         ContestedClaim: {
             /** @description `add` for any box of the answer, `reject` for one that it lacks, or a statement. */
             kind: components["schemas"]["DecisionKind"];
-            box: components["schemas"]["BoxView"] | null;
+            about: components["schemas"]["BoxView"] | null;
             /** Label Ids */
             label_ids: number[];
         };

@@ -67,7 +67,7 @@
     {@render command('cross', 'Select nothing', 'Escape', () => grid.select(undefined), true)}
   {/if}
   {#if grid.selection || sizes.length > 1}
-    {const { project, address } = grid}
+    {const { project, address } = $derived(grid)}
     {const offer = () => pickedOffer(grid.tour, address.place.label)}
     <MakeSession {project} {address} {offer} of="these images" look="icon" />
   {/if}

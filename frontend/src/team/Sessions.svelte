@@ -90,7 +90,7 @@
   {/if}
 </Card>
 {#if closing}
-  {const session = closing}
+  {const session = $derived(closing)}
   <Form
     title="Close “{session.name}”?"
     verb="Close the session"

@@ -7,11 +7,11 @@ const nameOf = (label: number) => ['ball', 'kite'][label] ?? '';
 test('claims of one kind and label are counted together', () => {
   const kite = { label_id: 1, box: [0, 0, 5, 5] as [number, number, number, number] };
   const contested: Answer['contested'] = [
-    { kind: 'add', box: kite, label_ids: [] },
-    { kind: 'reject', box: kite, label_ids: [] },
-    { kind: 'add', box: kite, label_ids: [] },
-    { kind: 'absent', box: null, label_ids: [0] },
-    { kind: 'complete', box: null, label_ids: [0, 1] },
+    { kind: 'add', about: kite, label_ids: [] },
+    { kind: 'reject', about: kite, label_ids: [] },
+    { kind: 'add', about: kite, label_ids: [] },
+    { kind: 'absent', about: null, label_ids: [0] },
+    { kind: 'complete', about: null, label_ids: [0, 1] },
   ];
   expect(differences({ contested }, nameOf)).toEqual([
     'Boxed kite × 2',

@@ -50,7 +50,7 @@ export function overlapOf({ overlapped, people, agreed }: Session): string {
 /** What one answer alone says. Claims of one kind and label are counted together. */
 export function differences({ contested }: Pick<Answer, 'contested'>, nameOf: NameOf): string[] {
   const tally = new Map<string, number>();
-  for (const { kind, box, label_ids } of contested) {
+  for (const { kind, about: box, label_ids } of contested) {
     const name = () => nameOf(box?.label_id ?? label_ids[0] ?? -1);
     let words = 'Marked complete';
     if (box) words = `${kind === 'add' ? 'Boxed' : 'Rejected'} ${name()}`;

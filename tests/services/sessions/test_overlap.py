@@ -87,7 +87,7 @@ def test_a_reviewer_takes_one_of_two_answers_that_differ(crew, work):
     [listed] = disputes.list_disputes(*crew.place, None, 10).items
     assert (listed.reason, listed.people) == ("different", ["first", "second"])
     shown = dispute(crew, work)
-    assert [[one.box.box for one in each.contested] for each in shown.answers] == [[MIDDLE], []]
+    assert [[one.about.box for one in each.contested] for each in shown.answers] == [[MIDDLE], []]
     assert crew.boxes("both", work, "second") == {BALL}
 
     crew.decide(work, "second", "both", "absent", "kite")

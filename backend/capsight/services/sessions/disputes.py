@@ -159,7 +159,7 @@ def _contested(start: ImageLog, own: Answer, answers: Sequence[Answer]) -> list[
     return [
         ContestedClaim(
             kind=claim.kind,
-            box=BoxView(label_id=box.label, box=box.box) if box else None,
+            about=BoxView(label_id=box.label, box=box.box) if box else None,
             label_ids=sorted(claim.labels),
         )
         for claim in claims

@@ -6,6 +6,7 @@ agreement = upheld claims / claims, over every pair of answers that the person w
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -83,7 +84,7 @@ def session_views(session: Session, project: Project, only: int | None = None) -
     names = ("images", "overlapped", "done", "agreed", "disputed", "half_done")
     return [
         SessionView(
-            **dict(goal_of(work, succession)) | {name: counts[work.id][name] for name in names},
+            **dict[str, Any](goal_of(work, succession), **{n: counts[work.id][n] for n in names}),
             created_at=work.created_at,
             dropped=work.size - counts[work.id]["images"],
             people=work.people,
@@ -110,7 +111,7 @@ def _people(session: Session, project: Project, session_id: int | None) -> list[
         func.sum(Lease.claims),
         func.sum(Lease.upheld),
     ).where(Lease.session_id.in_(works))
-    rows = session.execute(sums.group_by(Lease.user_id))
+    rows: list[Any] = list(session.execute(sums.group_by(Lease.user_id)))
     turns = {row[0]: _Turns(*(figure or 0 for figure in row[1:])) for row in rows}
     members = {user.id for user, _ in members_of(session, project)}
     known = select(User.id, User.name).where(User.id.in_(members.union(decisions, turns)))

@@ -112,7 +112,7 @@ class DisputePage(View):
 class ContestedClaim(View):
     kind: DecisionKind
     """`add` for any box of the answer, `reject` for one that it lacks, or a statement."""
-    box: BoxView | None
+    about: BoxView | None
     label_ids: list[int]
 
 

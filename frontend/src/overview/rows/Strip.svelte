@@ -76,7 +76,7 @@
       </Button>
     {/if}
     {#if row}
-      {const { project, address } = bench}
+      {const { project, address } = $derived(bench)}
       {const offer = () => clusterOffer(row, address.place.label)}
       <MakeSession {project} {address} {offer} of="this cluster" look="icon" />
     {/if}

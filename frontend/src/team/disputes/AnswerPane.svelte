@@ -26,7 +26,7 @@
   const scale = $derived(Math.min(width / image.width, height / image.height));
   const frame = $derived({ width: image.width * scale, height: image.height * scale });
 
-  const own = $derived(contested.flatMap(({ kind, box }) => (box ? [{ kind, ...box }] : [])));
+  const own = $derived(contested.flatMap(({ kind, about }) => (about ? [{ kind, ...about }] : [])));
   const bold = $derived(own.map(keyOf));
   const marks: Mark[] = $derived.by(() => {
     const gone = own.filter(({ kind }) => kind === 'reject');

@@ -36,7 +36,7 @@ export function searchOffer({ kind, like, ...rest }: Question, size?: number): O
   const example = like?.split('_').map(Number) as [number, number, number, number, number];
   return {
     name: rest.q ? `Search for “${rest.q}”` : 'Search results',
-    source: { kind: 'search', ...rest, mismatch: kind, like: example },
+    source: { kind: 'search', ...rest, q: rest.q ?? '', mismatch: kind, like: example },
     size: like ? undefined : size,
     ...about(rest.label),
   };

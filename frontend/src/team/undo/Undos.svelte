@@ -81,7 +81,7 @@
   </Card>
 {/if}
 {#if asking}
-  {const { undo, restores } = asking}
+  {const { undo, restores } = $derived(asking)}
   <Form
     title={restores ? `Put back the decisions of ${undo.name}?` : 'Finish the undo?'}
     verb={restores ? 'Put them back' : 'Finish it'}
