@@ -181,3 +181,10 @@ def test_a_stream_ends_for_somebody_who_is_shut_out(home, stranger, monkeypatch,
     answer = stranger.get(f"{P}/events", headers=headers)
     limit.cancel()
     assert (answer.status_code, len(checks)) == (200, 2)
+
+
+@pytest.mark.both_stores
+def test_a_name_that_no_database_can_hold_is_refused(client):
+    for address in ("/api/projects/%00", f"{P}/members/%00", "/api/me/tokens/%00"):
+        answer = client.request("DELETE" if address.count("/") > 3 else "GET", address)
+        assert answer.status_code in (404, 422), address
