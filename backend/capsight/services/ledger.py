@@ -5,8 +5,8 @@ ledger is derived from what the caller's own transaction sees, so processes need
 other anything.
 """
 
-from collections import ChainMap, Counter, deque
-from collections.abc import Hashable, Mapping
+from collections import Counter, deque
+from collections.abc import Hashable, ItemsView, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -32,6 +32,32 @@ VERSIONS = 32
 """A request that began before the last few decisions finds the ledger as it was then."""
 
 
+@dataclass(frozen=True, eq=False)
+class Said(Mapping[int, Annotation]):
+    """By image id. A decision copies only the few `recent` images, and shares the others."""
+
+    earlier: dict[int, Annotation] = field(default_factory=dict)
+    recent: dict[int, Annotation] = field(default_factory=dict)
+
+    def __getitem__(self, image_id: int) -> Annotation:
+        return self.recent.get(image_id) or self.earlier[image_id]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.earlier | self.recent)
+
+    def __len__(self) -> int:
+        return len(self.earlier) + len(self.recent.keys() - self.earlier.keys())
+
+    def items(self) -> ItemsView[int, Annotation]:
+        return (self.earlier | self.recent).items()
+
+    def amended(self, changes: Mapping[int, Annotation]) -> "Said":
+        recent = {**self.recent, **changes}
+        if len(recent) > RECENT_IMAGES:
+            return Said(self.earlier | recent)
+        return Said(self.earlier, recent)
+
+
 @dataclass(frozen=True)
 class Tally:
     """Counts by label id, and the annotations behind them by image id."""
@@ -40,18 +66,12 @@ class Tally:
     present: Counter[int] = field(default_factory=Counter)
     complete: Counter[int] = field(default_factory=Counter)
     gold_images: int = 0
-    earlier: dict[int, Annotation] = field(default_factory=dict)
-    """Shared with earlier tallies, so that a decision copies only the few `recent` images."""
-    recent: dict[int, Annotation] = field(default_factory=dict)
-
-    @cached_property
-    def said(self) -> Mapping[int, Annotation]:
-        return ChainMap(self.recent, self.earlier)
+    said: Said = field(default_factory=Said)
 
     @cached_property
     def images(self) -> Ints:
         """The keys of `said`. Some may come twice."""
-        return np.fromiter(chain(self.earlier, self.recent), np.int64)
+        return np.fromiter(chain(self.said.earlier, self.said.recent), np.int64)
 
     def amended(self, changes: Mapping[int, Annotation]) -> "Tally":
         boxes, present, complete = self.boxes.copy(), self.present.copy(), self.complete.copy()
@@ -63,10 +83,7 @@ class Tally:
                 apply(boxes, (box.label for box in said.boxes))
                 apply(present, said.present)
                 apply(complete, said.complete)
-        recent = {**self.recent, **changes}
-        if len(recent) > RECENT_IMAGES:
-            return Tally(boxes, present, complete, gold, self.earlier | recent)
-        return Tally(boxes, present, complete, gold, self.earlier, recent)
+        return Tally(boxes, present, complete, gold, before.amended(changes))
 
 
 @dataclass

@@ -47,5 +47,5 @@ def encoded(image: Image, path: Path, side: int, quality: int) -> bytes:
         raise NotFoundError(str(error)) from error
     pixels.thumbnail((side, side))
     content = io.BytesIO()
-    pixels.save(content, "JPEG", quality=quality)
+    pixels.save(content, "JPEG", quality=quality, optimize=side <= THUMBNAIL_SIDE)
     return content.getvalue()

@@ -49,6 +49,7 @@ class Image(Base):
     __table_args__ = (
         UniqueConstraint("folder_id", "path"),
         Index(None, "project_id", "id"),
+        Index(None, "split", "project_id"),
         {"sqlite_autoincrement": True},
     )
 

@@ -54,6 +54,7 @@ class Round(Base):
 
 class RoundImage(Base):
     __tablename__ = "round_images"
+    __table_args__ = (Index(None, "share", "round_id"),)
 
     round_id: Mapped[int] = owned_by("rounds", primary_key=True, index=False)
     image_id: Mapped[int] = owned_by("images", primary_key=True)

@@ -14,10 +14,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from capsight.core.boxes import Floats
-from capsight.learning.extractor.corpus import run_starts
+from capsight.learning.extractor.corpus import Corpus, run_starts
 from capsight.learning.extractor.extractor import Extractor
 from capsight.learning.extractor.rules import Rule
-from capsight.learning.extractor.table import FLOOR, WordTable
+from capsight.learning.extractor.table import FLOOR, Hits, WordTable
 
 NOISE = 2.0
 """The noise's expected length. A word's vector has length 1."""
@@ -51,7 +51,7 @@ def contributions(
 ) -> list[Contribution]:
     """The largest first. A word that counts by its spelling alone says nothing once it is noisy."""
     corpus, terms = extractor.corpus, len(extractor.corpus.terms)
-    hits = extractor.table.hits(corpus, label, rules)
+    hits = _in_telling_captions(corpus, extractor.table.hits(corpus, label, rules))
     words = np.where(hits.rules < 0, corpus.stream[hits.places], terms + hits.rules)
     noisy = np.full(terms + len(rules), FLOOR, np.float32)
     if extractor.noisy:
@@ -76,3 +76,11 @@ def contributions(
         else Contribution(rules[word - terms].phrase, float(amounts[word]), rules[word - terms])
         for word in ranked[amounts[ranked] >= LEAST_CONTRIBUTION].tolist()
     ]
+
+
+def _in_telling_captions(corpus: Corpus, hits: Hits) -> Hits:
+    """Most captions have only words too faint to lose `LEAST_CONTRIBUTION`."""
+    captions, telling = corpus.caption_of[hits.places], np.zeros(len(corpus.image_of), dtype=bool)
+    telling[captions[hits.logits >= logit(expit(FLOOR) + LEAST_CONTRIBUTION)]] = True
+    kept = np.flatnonzero(telling[captions])
+    return Hits(hits.places[kept], hits.logits[kept], hits.rules[kept])

@@ -79,13 +79,20 @@ class Corpus:
 
     def places_of(self, rows: Ints) -> Ints:
         """Where any of these terms stands, in order."""
-        return np.sort(self._index.indices[spans(self._index.indptr, rows)[0]])
+        index = self._index
+        own = [index.indices[index.indptr[row] : index.indptr[row + 1]] for row in rows.tolist()]
+        places: Ints = np.concatenate([index.indices[:0], *own])
+        if len(own) > 1:  # One term's are stored in order.
+            places.sort()
+        return places
 
     def find(self, phrase: str) -> Ints:
         """The places (occurrences, terms) of a word or phrase, within single captions."""
         rows = [self.rows.get(term, -1) for term in self.names.terms(phrase)]
         if min(rows, default=-1) < 0:
             return np.empty((0, max(len(rows), 1)), np.int64)
+        if len(rows) == 1:
+            return self.places_of(np.array(rows)).astype(np.int64)[:, None]
         rarest = int(self.uses[rows].argmin())
         starts = self.places_of(np.array([rows[rarest]])) - rarest
         starts = starts[(starts >= 0) & (starts + len(rows) <= len(self.stream))]
@@ -113,7 +120,9 @@ def spans(starts: Ints, groups: Ints) -> tuple[Ints, Ints]:
 
 def run_starts(ascending: Ints) -> Ints:
     """Where each run of equal numbers begins."""
-    return np.flatnonzero(np.diff(ascending, prepend=-1))
+    begins = np.ones(len(ascending), dtype=bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=begins[1:])
+    return np.flatnonzero(begins)
 
 
 def _starts(sizes: Sequence[int] | Ints) -> Ints:

@@ -67,7 +67,7 @@ class WordTable:
     def hits(self, corpus: Corpus, label: int, rules: Sequence[Rule] = ()) -> Hits:
         column = self.column(label, len(corpus.terms))
         places = corpus.places_of(np.flatnonzero(column > FLOOR))
-        logits, causes = column[corpus.stream[places]], np.full(len(places), -1)
+        logits, causes = column[corpus.stream[places]], np.broadcast_to(-1, len(places))
         if not rules:
             return Hits(places, logits, causes)
         ruled, deciding = rulings(corpus, rules)

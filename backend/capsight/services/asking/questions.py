@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -79,9 +80,8 @@ def _rank(state: Reviewed, wall: bool) -> dict[int, Ranking]:
         if not wall:
             rows = rows[np.unique(vectors.found_image_ids[rows], return_index=True)[1]]
         rows = rows[~np.isin(vectors.found_image_ids[rows], gold[label])]
-        own = rank(
-            vectors.looks[rows], found.scores[rows], captioned[rows], state.uncaptioned[rows]
-        )
+        looks = cast(Floats, vectors.looks.only(rows))  # It takes only the best few rows.
+        own = rank(looks, found.scores[rows], captioned[rows], state.uncaptioned[rows])
         rankings[label] = Ranking(rows[own.rows], own.worth, own.reach)
     return rankings
 
@@ -93,9 +93,9 @@ def _still_open(state: Reviewed, rankings: dict[int, Ranking], wall: bool) -> di
         image_id = int(vectors.found_image_ids[row])
         if image_id in state.unused:
             return False
-        said = state.said[image_id]
         # Once the label has a box in an image, its other guesses there are no longer the best.
-        return not (said.answers(label, vectors.box(row)) or (not wall and label in said.present))
+        boxed = not wall and label in state.said[image_id].present
+        return not (boxed or state.is_answered(row, image_id))
 
     touched = np.zeros(vectors.image_ids.max() + 1, dtype=bool)
     spoken = np.concatenate([state.tally.images, np.fromiter(state.unused, np.int64)])

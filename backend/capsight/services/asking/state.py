@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,6 +25,7 @@ from capsight.services.shelf import Shelf, owner_of
 
 # The vectors of people's boxes, by image and box. They go when their round's do.
 _looks: WeakKeyDictionary[RoundVectors, dict[tuple[int, Box], Floats]] = WeakKeyDictionary()
+_answers: WeakKeyDictionary[RoundVectors, dict[int, tuple[Annotation, bool]]] = WeakKeyDictionary()
 _readings: WeakKeyDictionary[RoundVectors, tuple[Floats, Floats]] = WeakKeyDictionary()
 _unusable: Shelf[tuple[frozenset[int], frozenset[int]]] = Shelf()
 
@@ -50,16 +52,26 @@ class Reviewed:
         """The rows of a label's detections, from the confidence `least`, that nobody answered."""
         found = self.vectors.found
         rows = np.flatnonzero((found.labels == label) & (found.scores >= least))
-        images, said = self.vectors.found_image_ids[rows], self.said
+        images = self.vectors.found_image_ids[rows]
         kept = ~np.isin(images, [*self.unused])
         spoken = np.flatnonzero(kept & np.isin(images, self.tally.images))
-        kept[spoken] = [
-            not (label in own.complete or own.answers(label, self.vectors.box(row)))
-            for row, image_id in zip(rows[spoken].tolist(), images[spoken].tolist(), strict=True)
-            for own in [said[image_id]]
-        ]
+        pairs = zip(rows[spoken].tolist(), images[spoken].tolist(), strict=True)
+        kept[spoken] = [not self.is_answered(row, image_id) for row, image_id in pairs]
         listed: list[int] = rows[kept].tolist()
         return listed
+
+    def is_answered(self, row: int, image_id: int) -> bool:
+        """Of a detection in an image that is in `said`. Worked out once for each change to it."""
+        said, known = self.said[image_id], self._answers.get(row)
+        if known is None or known[0] is not said:
+            label = int(self.vectors.found.labels[row])
+            answered = label in said.complete or said.answers(label, self.vectors.box(row))
+            known = self._answers[row] = (said, answered)
+        return known[1]
+
+    @cached_property
+    def _answers(self) -> dict[int, tuple[Annotation, bool]]:
+        return _answers.setdefault(self.vectors, {})
 
     def looks(self, image_id: int, boxes: Sequence[Box]) -> list[Floats]:
         """A vector for each box, or none while the image's features are not cached."""

@@ -71,7 +71,7 @@ def _queries() -> tuple[dict[str, int], Select[Any], Select[str, int]]:
         ],
         "dismissals": tally(Dismissal.created_at),
         "vetoes": [select(f(Veto.created_at)).where(vetoed) for f in (func.max, func.count)],
-        "rounds": tally(Round.id),
+        "rounds": [sign.where(Round.finished()) for sign in tally(Round.id)],
         "settings": [select(Project.settings).filter_by(id=project)],
     }
     return (

@@ -28,12 +28,8 @@ IMAGES_AT_ONCE = 300
 
 def publish(home: Home, round_: Round, rows: Rows, changed_settings: Mapping[str, object]) -> None:
     """Gives `round_` its number. Results on images that were removed meanwhile are left out."""
-    project_id, folder, job_id, map50 = (
-        round_.project_id,
-        round_.folder,
-        round_.job_id,
-        round_.map50,
-    )
+    project_id, folder = round_.project_id, round_.folder
+    job_id, map50 = round_.job_id, round_.map50
     clear_unfinished(home, project_id)
     try:
         with home.db.write() as session:

@@ -25,7 +25,7 @@ def assign_shares(items: Sequence[Item], fitted: Sequence[bytes] = ()) -> list[S
     shares = [Share.TEST if item.image.split == Split.TEST else Share.TRAIN for item in items]
     gold = [n for n, item in enumerate(items) if item.said.complete]
     has_test = any(shares[n] == Share.TEST for n in gold)
-    _exclude_copies(items, shares)
+    _exclude_copies(items, shares, [n for n, share in enumerate(shares) if share == Share.TEST])
 
     gold = [n for n in gold if shares[n] == Share.TRAIN]
     lots = dict(zip(gold, _lots([items[n] for n in gold], fitted), strict=True))
@@ -34,14 +34,16 @@ def assign_shares(items: Sequence[Item], fitted: Sequence[bytes] = ()) -> list[S
         for n, lot in lots.items():
             if lot < limit:
                 shares[n] = Share.VALIDATION if lot < VALIDATION else Share.TEST
-        _exclude_copies(items, shares)
+        _exclude_copies(items, shares, [n for n, lot in lots.items() if lot < limit])
     return shares
 
 
 def seen_before(items: Sequence[Item], fingerprints: Sequence[bytes]) -> Flags:
     """Whether each image is a copy or near copy of one of those behind `fingerprints`."""
-    seen = np.zeros(len(items), dtype=bool)
-    seen[near_duplicates([item.image.fingerprint for item in items], fingerprints)[0]] = True
+    prints, known = [item.image.fingerprint for item in items], set(fingerprints)
+    seen = np.array([one in known for one in prints], dtype=bool)
+    others = np.flatnonzero(~seen)  # Only these need be compared with every one.
+    seen[others[near_duplicates([prints[n] for n in others], fingerprints)[0]]] = True
     return seen
 
 
@@ -60,13 +62,9 @@ def _lots(gold: Sequence[Item], fitted: Sequence[bytes]) -> list[float]:
     return [float(lot) for lot in lots[groups]]
 
 
-def _exclude_copies(items: Sequence[Item], shares: list[Share]) -> None:
+def _exclude_copies(items: Sequence[Item], shares: list[Share], of: Sequence[int]) -> None:
     train = [n for n, share in enumerate(shares) if share == Share.TRAIN]
-    held = [
-        item.image.fingerprint
-        for item, share in zip(items, shares, strict=True)
-        if share in (Share.TEST, Share.VALIDATION)
-    ]
+    held = [items[n].image.fingerprint for n in of]
     for n, copy in zip(train, seen_before([items[n] for n in train], held), strict=True):
         if copy:
             shares[n] = Share.EXCLUDED

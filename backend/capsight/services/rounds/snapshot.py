@@ -1,25 +1,31 @@
 """A project as it stood at one moment, so that people can keep working while it is used."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Annotation, LabelledBox
 from capsight.core.detections import Detections
 from capsight.core.errors import InputError
 from capsight.core.succession import Succession
 from capsight.core.words import Share
-from capsight.db.tables import Image, Project, Round, RoundImage
+from capsight.db.tables import Folder, Image, Project, Round, RoundImage
 from capsight.evaluation.average_precision import Truth
 from capsight.formats.images import reading_image
-from capsight.services.annotations import load_captions, usable_annotations
+from capsight.services.annotations import (
+    IMAGES_A_QUERY,
+    captions_in_parts,
+    load_captions,
+    usable_annotations,
+)
 from capsight.services.home import Home
 from capsight.services.image_files import has_changed
-from capsight.services.mismatches import last_decision_id
+from capsight.services.ledger import imports_stamp, last_decision_id
 from capsight.services.projects import (
     current_round,
     every_label,
@@ -82,13 +88,20 @@ class Snapshot:
 
 
 def take_snapshot(home: Home, name: str) -> Snapshot:
+    """What only imports change is read in short transactions first, so that saves need not wait."""
     with home.db.read() as session:
         project = find_project(session, name)
-        labels = labels_of(session, project)
-        captions, said = load_captions(session, project), usable_annotations(session, project)
+        before = _imports(session, project)
+    files, captions = _files_in_parts(home, project), captions_in_parts(home, project.id)
+    with home.db.read() as session:
+        project = find_project(session, name)
+        if _imports(session, project) != before:
+            files, captions = images_of(session, project), load_captions(session, project)
+        labels, said = labels_of(session, project), usable_annotations(session, project)
+        nothing = Annotation()
         items = [
-            Item(image, path, captions.get(image.id, ()), said.get(image.id, Annotation()))
-            for image, path in images_of(session, project)
+            Item(image, path, captions.get(image.id, ()), said.get(image.id, nothing))
+            for image, path in files
         ]
         current = current_round(session, project)
         tested = select(RoundImage.image_id).filter_by(
@@ -107,13 +120,30 @@ def take_snapshot(home: Home, name: str) -> Snapshot:
         )
 
 
+def _imports(session: Session, project: Project) -> Hashable:
+    folders = select(Folder.id, Folder.path).filter_by(project_id=project.id).order_by(Folder.id)
+    return (imports_stamp(session, project), *map(tuple, session.execute(folders)))
+
+
+def _files_in_parts(home: Home, project: Project) -> list[tuple[Image, Path]]:
+    own = select(Image, Folder.path).join(Folder).where(Image.project_id == project.id)
+    files: list[tuple[Image, Path]] = []
+    while True:
+        rest = own.where(Image.id > (files[-1][0].id if files else 0)).order_by(Image.id)
+        with home.db.read() as session:
+            part = session.execute(rest.limit(IMAGES_A_QUERY)).all()
+        files += [(image, Path(folder, image.path)) for image, folder in part]
+        if len(part) < IMAGES_A_QUERY:
+            return files
+
+
 def checked(snapshot: Snapshot) -> tuple[Snapshot, list[str]]:
     """The snapshot without its deleted images, and notes on what cannot be used.
 
     An image that is not what was imported is refused: its features would be another's.
     """
     there = [item for item in snapshot.items if _is_there(item)]
-    missing = sorted({item.path for item in snapshot.items} - {item.path for item in there})
+    missing = sorted({item.path for item in set(snapshot.items).difference(there)})
     if len(missing) > len(there):
         raise InputError(
             f"{len(missing):,} of the project's images are missing, such as {missing[0]}. If their "

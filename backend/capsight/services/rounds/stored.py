@@ -21,7 +21,7 @@ def stored_rows(home: Home, round_: Round) -> Rows:
     for table in RESULTS:
         columns = [one for one in table.__table__.c if one.name not in ("id", "round_id")]
         names = [column.name for column in columns]
-        listed = select(*columns).order_by(*table.__table__.primary_key)
+        listed = select(*columns).order_by(table.image_id, *table.__table__.primary_key)
         rows[table] = [
             dict(zip(names, row, strict=True)) for row in in_parts(home, round_, table, listed)
         ]

@@ -15,7 +15,7 @@ from capsight.core.detections import Detections
 from capsight.core.errors import NotReadyError
 from capsight.core.files import write_atomically
 from capsight.db.tables import Image, Round
-from capsight.learning.descriptors import describe_boxes, feature_file, read_features, unit
+from capsight.learning.descriptors import describe_boxes, feature_file, read_features
 from capsight.services.home import Home
 from capsight.services.rounds.mapping import UNREADABLE, mapped, version_of
 from capsight.services.shelf import Shelf
@@ -35,7 +35,12 @@ class Directions:
     """The stored row behind each row, if some are left out."""
 
     def __getitem__(self, rows: int | slice | Ints | Sequence[int]) -> Floats:
-        return unit(self.stored[rows if self.kept is None else self.kept[rows]].astype(np.float32))
+        vectors = self.stored[rows if self.kept is None else self.kept[rows]].astype(np.float32)
+        vectors /= _lengths_of(vectors)[..., None]
+        return vectors
+
+    def only(self, rows: Ints) -> "Directions":
+        return Directions(self.stored, rows if self.kept is None else self.kept[rows])
 
     def cosines(self, vector: Floats) -> Floats:
         """Of every row with a unit vector."""
@@ -44,9 +49,7 @@ class Directions:
 
     @cached_property
     def _lengths(self) -> Floats:
-        squares = self._of_each_row(lambda part: np.einsum("ij,ij->i", part, part))
-        lengths: Floats = np.sqrt(squares).clip(min=1e-9)
-        return lengths
+        return self._of_each_row(_lengths_of)
 
     def _of_each_row(self, measure: Callable[[Floats], Floats]) -> Floats:
         values = np.empty(len(self.stored), np.float32)
@@ -54,6 +57,11 @@ class Directions:
             part = slice(start, start + _ROWS_AT_ONCE)
             values[part] = measure(self.stored[part].astype(np.float32))
         return values
+
+
+def _lengths_of(vectors: Floats) -> Floats:
+    lengths: Floats = np.maximum(np.sqrt(np.einsum("...c,...c->...", vectors, vectors)), 1e-9)
+    return lengths
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 from capsight.core.boxes import Flags, Floats, Ints
 from capsight.core.words import CONFIDENT, MismatchKind
 from capsight.db.tables import Decision, GoldBox, Project, Round
-from capsight.services.annotations import in_force, load_annotations
+from capsight.services.annotations import in_force
 from capsight.services.home import Home
 from capsight.services.labels.results import todays_vectors
+from capsight.services.ledger import tally_of
 from capsight.services.open_mismatches import open_mismatches, severities
 from capsight.services.projects import succession_of
 from capsight.services.queue import gold_image_ids
@@ -101,9 +102,6 @@ def _boxed(session: Session, project: Project, label: int) -> Ints:
     deciding = select(Decision.image_id).filter_by(project_id=project.id).where(in_force())
     drawn = set(session.scalars(deciding.where(Decision.after_label_id.in_(members))))
     doubtful = set(session.scalars(deciding.where(Decision.before_label_id.in_(members))))
-    emptied = {
-        image_id
-        for image_id, said in load_annotations(session, project, doubtful).items()
-        if all(box.label != label for box in said.boxes)
-    }
+    said = tally_of(session, project).said
+    emptied = {one for one in doubtful if all(box.label != label for box in said[one].boxes)}
     return np.fromiter((imported | drawn) - emptied, dtype=np.int64)

@@ -6,10 +6,11 @@ and a record that was cut short is written over by the next.
 
 import hashlib
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from capsight.services.home import Home
 from capsight.services.search.catalogue import DIGEST, Catalogue, Digests
 
 _HEADER = np.dtype([("width", "<u4"), ("birth", "<u4")])
+_WINDOW = 8192
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,16 @@ class ImageIndex:
     def _record(self) -> np.dtype[np.void]:
         return np.dtype([("vector", "<f4", (self.width,)), ("digest", DIGEST)])
 
-    def records(self) -> np.ndarray:
-        if not self.size:
-            return np.zeros(0, self._record)
-        return np.memmap(self.path, self._record, "r", _HEADER.itemsize, self.size)
+    def windows(self) -> Iterator[np.ndarray]:
+        """The records, mapped a few at a time, so that a process never holds the whole file."""
+        for start in range(0, self.size, _WINDOW):
+            offset = _HEADER.itemsize + start * self._record.itemsize
+            yield np.memmap(self.path, self._record, "r", offset, min(_WINDOW, self.size - start))
 
     def similarities(self, vector: Floats) -> Floats:
         """The cosine with each row."""
-        return np.asarray(self.records()["vector"] @ vector)
+        parts = (window["vector"] @ vector for window in self.windows())
+        return np.concatenate([np.zeros(0, np.float32), *parts])
 
     def extended(self, digests: Digests, vectors: Floats) -> "ImageIndex":
         """Append to the file, which only a home's one worker may do."""
@@ -83,8 +87,15 @@ def open_index(home: Home, model: str) -> ImageIndex:
     return replace(index, size=size if index.width else 0)
 
 
-@lru_cache(maxsize=32)
+_rows: WeakKeyDictionary[Catalogue, tuple[ImageIndex, Ints]] = WeakKeyDictionary()
+
+
 def rows_of(index: ImageIndex, catalogue: Catalogue) -> Ints:
     """Each image's row in the index, or -1."""
-    rows = {digest: row for row, digest in enumerate(index.records()["digest"].tolist())}
-    return np.array([rows.get(digest, -1) for digest in catalogue.digests.tolist()], np.int64)
+    known = _rows.get(catalogue)
+    if known is None or known[0] != index:
+        stored = (digest for window in index.windows() for digest in window["digest"].tolist())
+        rows = {digest: row for row, digest in enumerate(stored)}
+        found = [rows.get(digest, -1) for digest in catalogue.digests.tolist()]
+        known = _rows[catalogue] = (index, np.array(found, np.int64))
+    return known[1]

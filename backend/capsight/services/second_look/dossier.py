@@ -6,7 +6,6 @@ import threading
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 from zipfile import BadZipFile
 
 import numpy as np
@@ -28,6 +27,7 @@ from capsight.services.second_look.cases import Case, Viewpoint, load_cases
 from capsight.services.second_look.claims import Claim
 from capsight.services.second_look.diagnosing import Diagnosis
 from capsight.services.second_look.judging import Court, Verdicts, are_flagged, convene, doubts_of
+from capsight.services.shelf import Shelf
 
 PROMPT_IMAGES = 1200
 """Up to this many images with boxes or decisions, a reader does not wait for a worker."""
@@ -72,12 +72,12 @@ class Dossier:
 
 
 @dataclass
-class _Shelf:
+class _Desk:
     lock: threading.Lock = field(default_factory=threading.Lock)
     dossier: Dossier | None = None
 
 
-_shelves: WeakKeyDictionary[Home, dict[int, _Shelf]] = WeakKeyDictionary()
+_desks: Shelf[_Desk] = Shelf()
 
 
 def moment_of(home: Home, session: Session, project: Project) -> Moment | None:
@@ -101,13 +101,11 @@ def open_dossier(home: Home, project_name: str) -> tuple[Moment, Dossier] | None
         moment = moment_of(home, session, project)
     if moment is None:
         return None
-    shelf = _shelves.setdefault(home, {}).setdefault(project.id, _Shelf())
-    with shelf.lock:
-        dossier = shelf.dossier
-        if dossier is None or dossier.file != moment.file:
-            dossier = _stored(home, moment) or _prepared_promptly(home, moment)
-        shelf.dossier = _caught_up(home, moment, dossier)
-        return moment, shelf.dossier
+    desk = _desks.get((home, project.id), moment.file, _Desk)
+    with desk.lock:
+        dossier = desk.dossier or _stored(home, moment) or _prepared_promptly(home, moment)
+        desk.dossier = _caught_up(home, moment, dossier)
+        return moment, desk.dossier
 
 
 def spoken_of(home: Home, project: Project) -> list[int]:

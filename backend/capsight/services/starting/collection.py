@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from sqlalchemy import select
@@ -17,6 +16,7 @@ from capsight.db.tables import Image, Project
 from capsight.learning.descriptors import unit
 from capsight.services.annotations import load_captions
 from capsight.services.mismatches import imports_stamp
+from capsight.services.shelf import Shelf, owner_of
 from capsight.services.starting.index import CaptionIndex
 from capsight.services.starting.nouns import Noun, frequent_nouns
 
@@ -31,7 +31,6 @@ MINIATURE = (3, 4, 3, 4, 3)
 class Collection:
     """The training split. Test captions are never read."""
 
-    stamp: Hashable
     ids: Ints
     fingerprints: list[bytes]
     test_fingerprints: list[bytes]
@@ -68,23 +67,20 @@ class Collection:
         return unit((blocks - blocks.mean(axis=0)).reshape(len(blocks), -1))
 
 
-_known: WeakKeyDictionary[object, dict[int, Collection]] = WeakKeyDictionary()
+_collections: Shelf[Collection] = Shelf()
 
 
 def collection_of(session: Session, project: Project) -> Collection:
-    stamp = imports_stamp(session, project)
-    projects = _known.setdefault(session.get_bind().engine.pool, {})
-    known = projects.get(project.id)
-    if known is None or known.stamp != stamp:
+    def read() -> Collection:
         query = select(Image.id, Image.split, Image.fingerprint).filter_by(project_id=project.id)
         images = session.execute(query.order_by(Image.id)).all()
         train = [image for image in images if image.split is Split.TRAIN]
         captions = load_captions(session, project)
-        known = projects[project.id] = Collection(
-            stamp,
+        return Collection(
             np.array([image.id for image in train], dtype=np.int64),
             [image.fingerprint for image in train],
             [image.fingerprint for image in images if image.split is Split.TEST],
             [captions.get(image.id, []) for image in train],
         )
-    return known
+
+    return _collections.get(owner_of(session, project.id), imports_stamp(session, project), read)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from capsight.core.boxes import Flags
-from capsight.learning.extractor.corpus import Corpus
+from capsight.learning.extractor.corpus import Corpus, run_starts
 from capsight.learning.extractor.rules import Rule
 from capsight.learning.extractor.table import FLOOR
 from capsight.services.annotations import load_captions
@@ -35,7 +35,7 @@ def word_captions(
         corpus, words, given = subject.extractor.corpus, subject.opened.words, subject.given(rules)
         holders = corpus.image_of[rule.captions(corpus)]
         holders = holders[subject.opened.shown[holders]]
-        images = np.unique(holders)
+        images = holders[run_starts(holders)]
         images = images[np.lexsort((subject.detected[images], ~given[images]))]
 
         shown = subject.cards(session, project, images[offset : offset + limit])

@@ -1,10 +1,8 @@
 """The current round's words, as the web process holds them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
-from threading import Lock
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from sqlalchemy import exists, select
@@ -27,6 +25,7 @@ from capsight.services.mismatches import imports_stamp
 from capsight.services.projects import current_round, every_label, labels_of, succession_of
 from capsight.services.rounds.scores import LEAST_PER_LABEL
 from capsight.services.rounds.vectors import RoundVectors, load_vectors
+from capsight.services.shelf import Shelf, owner_of
 from capsight.services.views import ImageCard
 from capsight.services.words.gold import gold_of
 from capsight.services.words.stored import RoundWords, load_bare_table, load_words
@@ -106,9 +105,8 @@ class Subject:
         return CaptionScores(images=present.sum(), precision=precision, recall=recall)
 
 
-_held: WeakKeyDictionary[Home, dict[int, tuple[Hashable, Hashable, Opened | None]]]
-_held = WeakKeyDictionary()
-_opening = Lock()
+_words: Shelf[RoundWords | None] = Shelf()
+_opened: Shelf[Opened] = Shelf()
 
 
 def find_subject(home: Home, session: Session, project: Project, label_id: int) -> Subject | None:
@@ -126,21 +124,19 @@ def find_subject(home: Home, session: Session, project: Project, label_id: int) 
 
 
 def _open(home: Home, session: Session, project: Project, round_: Round) -> Opened | None:
-    made, images = (round_.id, round_.folder), imports_stamp(session, project)
-    with _opening:
-        projects = _held.setdefault(home, {})
-        made_then, images_then, opened = projects.get(project.id, (None, None, None))
-        if (made_then, images_then) == (made, images):
-            return opened
-        if made_then == made:
-            words = opened.words if opened else None
-        else:
-            words = load_words(home.path / round_.folder) or _index(home, session, project, round_)
+    owner, folder = owner_of(session, project.id), home.path / round_.folder
+    words = _words.get(
+        owner, round_.identity, lambda: load_words(folder) or _index(home, session, project, round_)
+    )
+    if words is None:
+        return None
+
+    def read() -> Opened:
         trained = select(Image.id).filter_by(project_id=project.id, split=Split.TRAIN)
         shown = session.scalars(trained.where(exists().where(Caption.image_id == Image.id))).all()
-        opened = Opened(words, np.isin(words.image_ids, shown)) if words else None
-        projects[project.id] = (made, images, opened)
-        return opened
+        return Opened(words, np.isin(words.image_ids, shown))
+
+    return _opened.get(owner, (words, imports_stamp(session, project)), read)
 
 
 def _index(home: Home, session: Session, project: Project, round_: Round) -> RoundWords | None:

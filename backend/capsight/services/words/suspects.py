@@ -27,13 +27,14 @@ def suspicion(images: Ints, found: Ints, all_images: int, all_found: int) -> Fla
 def phrases_around(
     corpus: Corpus, places: Ints, given: Flags, detected: Flags, most: int
 ) -> list[WordPhrase]:
-    """The pairs of terms at a word's `places`, in images that are `given` the label.
+    """The pairs of terms at a word's ascending `places`, in images that are `given` the label.
 
     The suspects come first, and then the commonest. A suspect must stand out without the images of
     those before it: "dog lying" is innocent if only hot dogs lie.
     """
-    places = places[given[corpus.images_at(places)]]
-    holders = np.unique(corpus.images_at(places))
+    holders = corpus.images_at(places)
+    places, holders = places[given[holders]], holders[given[holders]]
+    holders = holders[run_starts(holders)]
     firsts = np.concatenate([places[places > 0] - 1, places[places < len(corpus.stream) - 1]])
     firsts = firsts[corpus.caption_of[firsts] == corpus.caption_of[firsts + 1]]
     codes = corpus.stream[firsts].astype(np.int64) * len(corpus.terms) + corpus.stream[firsts + 1]
