@@ -24,6 +24,8 @@ NAMES = (
     "start",
     "team",
     "faults",
+    "scale",
+    "scale-api",
 )
 
 
@@ -37,6 +39,7 @@ def main() -> None:
     parser.add_argument("--gold", type=int, default=250, help="use boxes-GOLD.json")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seeds", type=int, default=3, help="how many `review` averages")
+    parser.add_argument("--postgresql", action="store_true", help="run `scale` on its own server")
     parser.add_argument(
         "--cache",
         type=Path,
@@ -47,7 +50,7 @@ def main() -> None:
     try:
         with progress_bars() as progress:
             options = (asked.preset, asked.gold, asked.seed, asked.quick, progress, asked.seeds)
-            setting = Setting(asked.data, asked.cache, *options)
+            setting = Setting(asked.data, asked.cache, *options, postgresql=asked.postgresql)
             figures = import_module(f"benchmarks.{asked.name.replace('-', '_')}").run(setting)
     except CapsightError as error:
         sys.exit(f"Error: {error}")

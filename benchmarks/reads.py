@@ -39,7 +39,7 @@ def figures(home: Home, setting: Setting) -> Figures:
 
         for number in range(5 if setting.quick else 61):
             reviewer.answer_until(_DECISIONS + number)
-            _browse(read, random)
+            browse(read, random)
     p95 = {name: float(np.percentile(own[1:], 95)) for name, own in times.items()}
     return {
         "api_p95_ms": max(ms for name, ms in p95.items() if name != _COLD),
@@ -48,12 +48,14 @@ def figures(home: Home, setting: Setting) -> Figures:
     }
 
 
-def _browse(read: Any, random: np.random.Generator) -> None:
+def browse(read: Any, random: np.random.Generator, label: dict[str, Any] | None = None) -> None:
+    """Read every view, for `label` or else for any."""
+
     def one_of(items: list[Any]) -> Any:
         return items[random.integers(len(items))]
 
     project = read("project", "")
-    label, round_ = one_of(project["labels"]), project["round"]["number"]
+    label, round_ = label or one_of(project["labels"]), project["round"]["number"]
     chosen = {"label": label["id"]}
     overview = read("overview", "/workbench", **chosen)
     link = one_of(overview["links"])

@@ -31,6 +31,7 @@ class Setting:
     quick: bool
     progress: Progress
     seeds: int = 3
+    postgresql: bool = False
 
     @property
     def training(self) -> dict[str, object]:
