@@ -1,10 +1,9 @@
-"""Which images can be reviewed, and which of a round's mismatches are still open."""
+"""Which images can be reviewed."""
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, false, select, union
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Select, select, union
 
 from capsight.core.words import Share, Split
-from capsight.db.tables import Image, Mismatch, Project, Round, RoundImage
+from capsight.db.tables import Image, Project, Round, RoundImage
 from capsight.services.ledger import imports_stamp as imports_stamp
 from capsight.services.ledger import last_decision_id as last_decision_id
 from capsight.services.ledger import settled_pairs as settled_pairs
@@ -31,19 +30,3 @@ def is_shown(round_: Round | None) -> ColumnElement[bool]:
     """The condition that an `Image` is not `held_out`. It costs only the images it is asked of."""
     hidden = select(RoundImage.image_id).filter_by(round_id=round_ and round_.id, image_id=Image.id)
     return (Image.split != Split.TEST) & ~hidden.where(RoundImage.share.in_(_HIDDEN)).exists()
-
-
-def still_open(session: Session, project: Project, round_: Round | None) -> ColumnElement[bool]:
-    """The condition that a mismatch is this round's, and that nobody has settled it."""
-    if round_ is None:
-        return false()
-    in_round = Mismatch.round_id == round_.id
-    settled = settled_pairs(session, project, round_)
-    if not settled:
-        return in_round
-    # One number for each pair, written into the statement: a database takes only so many
-    # parameters, and SQLite searches a list of numbers faster than a list of pairs.
-    numbers = settled.mismatches.numbers[settled.settled].tolist()
-    listed = bindparam(None, numbers, BigInteger, expanding=True, literal_execute=True)
-    number = cast(Mismatch.image_id, BigInteger) * PAIR_BASE + Mismatch.label_id
-    return in_round & number.not_in(listed)
