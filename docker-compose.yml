@@ -47,6 +47,7 @@ x-capsight: &capsight
 x-worker: &worker
   <<: *capsight
   command: [capsight, worker]
+  cpu_shares: 128 # When the cores are busy, saving a decision comes before training.
   healthcheck:
     <<: *health
     test: [CMD, capsight, worker, --check]
