@@ -1,22 +1,23 @@
-from urllib.parse import parse_qs, urlsplit
-
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from benchmarks import team
 from benchmarks.crowd import Annotator
-from capsight.db.tables import Decision
-from tests.cli.test_serve import serving
+from benchmarks.screens import serving
+from capsight.core.words import JobState
+from capsight.db.tables import Decision, Job
+from capsight.services.access import invite_owner
+from capsight.services.jobs import start_job
 from tests.seeding import seed_project
 
 
 def test_everybody_decides_and_hears_the_others_while_a_job_runs(home, monkeypatch):
     seed_project(home, extra=6)
     monkeypatch.setattr(team, "LAST_WORD_SECONDS", 60)
-    with serving() as (_, link):
-        address = urlsplit(link)
-        figures = team.measure(
-            home, "toys", address.port, parse_qs(address.query)["token"][0], 3, 3
-        )
+    start_job(home, "toys")
+    with home.db.write() as session:
+        session.execute(update(Job).values(state=JobState.RUNNING, stage="Training"))
+    with serving(home) as site:
+        figures = team.measure(home, "toys", site.port, invite_owner(home), 3, 3)
     assert (figures["decisions"], figures["errors"], figures["never_seen"]) == (9, 0, 0)
     assert figures["training_percent"] == 100
     with home.db.read() as session:

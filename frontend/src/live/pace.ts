@@ -2,7 +2,7 @@ const LOOK_AGAIN_MS = 250;
 
 /** Runs something soon after it is called for, but never twice within `gapMs`, nor while `held`. */
 export class Pace {
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #waiting = false;
   #free = 0;
 
   constructor(
@@ -12,15 +12,17 @@ export class Pace {
   ) {}
 
   call(): void {
-    this.#timer ??= setTimeout(() => this.#due(), Math.max(this.#free - Date.now(), 0));
+    if (this.#waiting) return;
+    this.#waiting = true;
+    setTimeout(() => this.#due(), Math.max(this.#free - Date.now(), 0));
   }
 
   #due(): void {
     if (this.held()) {
-      this.#timer = setTimeout(() => this.#due(), LOOK_AGAIN_MS);
+      setTimeout(() => this.#due(), LOOK_AGAIN_MS);
       return;
     }
-    this.#timer = undefined;
+    this.#waiting = false;
     this.#free = Date.now() + this.gapMs;
     this.run();
   }

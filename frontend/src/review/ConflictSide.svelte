@@ -21,13 +21,15 @@
   const { title, who, did, image, boxes, rejected, nameOf }: Props = $props();
   const frame = { width: 420, height: 320 };
   const view = $derived(fit(image, frame, 0));
+  const tagOf = (label: number) =>
+    boxes.some((box) => box.label_id === label) ? nameOf(label) : `not ${nameOf(label)}`;
   const marks: Mark[] = $derived(
     [...boxes, ...rejected].map(({ label_id, box }, index) => ({
       key: String(index),
       label_id,
       box: toScreen(box, view),
       stroke: index < boxes.length ? 'solid' : 'dashed',
-      figures: index < boxes.length ? '' : 'rejected',
+      figures: '',
       description: index < boxes.length ? 'Decided' : 'Rejected',
       open: false,
       mismatch: false,
@@ -43,7 +45,7 @@
         <Outline {box} {stroke} colour={labelColour(label_id)} thickness={3} />
       {/each}
     </svg>
-    <Tags {marks} {frame} favoured={marks.map(({ key }) => key)} {nameOf} />
+    <Tags {marks} {frame} favoured={marks.map(({ key }) => key)} nameOf={tagOf} />
   </div>
   <figcaption><strong>{title}</strong><span>{who} {did}</span></figcaption>
 </figure>

@@ -52,7 +52,7 @@ def changes_of(session: Session, project_id: int) -> ChangeNews:
 @cache
 def _queries() -> tuple[dict[str, int], Select[Any], Select[str, int]]:
     """How many columns each topic has, the query for them all, and that for announced topics."""
-    project = bindparam("project")
+    project = bindparam("project", type_=Project.id.type)
 
     def newest(column: Any) -> Select[Any]:
         return select(func.max(column)).where(column.class_.project_id == project)
