@@ -67,4 +67,4 @@ def test_a_released_projection_still_finds_the_features_that_it_cached(tmp_path)
     tensors = {"mean": torch.zeros(2), "matrix": torch.eye(2), "scale": torch.ones(2)}
     released = Projection.of(tensors, {"backbone": "any", "pixels": 112, "grid": 8, "images": 2})
     for projection in (released, Projection.of(*released.parts())):
-        assert FeatureCache(tmp_path, projection, CPU).key == "3a1049b6b08d650092142eb9"  # as in 0.2.0
+        assert FeatureCache(tmp_path, projection, CPU).key == "3a1049b6b08d650092142eb9"

@@ -1,13 +1,11 @@
 """Homes that released versions made must open whole. `make_home.py` says how they were made."""
 
 import json
-import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import ANY
 
 import pytest
 
@@ -102,23 +100,9 @@ def test_everything_is_as_the_release_left_it(release, tmp_path, monkeypatch):
         assert_holds(release.client.get(path).raise_for_status().json(), answer, path)
     assert_holds(evaluate(release.home, "shapes").model_dump(), release.scores)
 
-    def predicted():
-        out = tmp_path / "found.json"
-        predict_to_file(release.home, "shapes", [tmp_path / "data/test"], out, min_confidence=0.3)
-        shutil.rmtree(release.home.cache)
-        return json.loads(out.read_text())["annotations"]
-
-    # Features of four bits move boxes a little, and the doubtful ones may come and go.
-    packed = predicted()
-    sure = [then for then in release.detections if then["score"] >= 0.5]
-    assert len(sure) > 15
-    for then in sure:
-        near = then | {"id": ANY, "area": ANY, "bbox": pytest.approx(then["bbox"], abs=3)}
-        near["score"] = pytest.approx(then["score"], abs=0.15)
-        assert any(all(now[key] == near[key] for key in then) for now in packed), then
-
-    monkeypatch.setattr("capsight.learning.features.pack", lambda tokens: tokens)  # As it cached.
-    found = predicted()
+    out = tmp_path / "found.json"
+    predict_to_file(release.home, "shapes", [tmp_path / "data/test"], out, min_confidence=0.3)
+    found = json.loads(out.read_text())["annotations"]
     assert len(found) == len(release.detections) > 20
     for now, then in zip(found, release.detections, strict=True):
         assert (now["image_id"], now["category_id"]) == (then["image_id"], then["category_id"])
