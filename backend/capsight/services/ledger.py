@@ -166,9 +166,9 @@ def _caught_up(
             Decision.project_id == project.id, Decision.id >= known.last_decision_id
         )
         rows = session.execute(since).all()
-        marks = {key for id_, key, _ in rows if id_ == known.last_decision_id} or {None}
+        mark = next((key for id_, key, _ in rows if id_ == known.last_decision_id), None)
         changed = {image_id for id_, _, image_id in rows if id_ > known.last_decision_id}
-        if known.mark in marks and len(changed) <= FEW_IMAGES:
+        if known.mark == mark and len(changed) <= FEW_IMAGES:
             loaded = load_annotations(session, project, changed, succession=succession)
             said = {image_id: loaded.get(image_id, Annotation()) for image_id in changed}
             tally, before = known.tally.amended(said), known.settlement

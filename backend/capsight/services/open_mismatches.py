@@ -32,7 +32,7 @@ def open_mismatches(
     )
 
 
-def severities(mismatches: Mismatches, catalogue: Catalogue) -> NDArray[np.floating]:
+def severities(mismatches: Mismatches, catalogue: Catalogue) -> NDArray[np.float64]:
     """For each of the catalogue's images, the sum over its `mismatches`."""
     places = catalogue.ids.searchsorted(mismatches.images)
-    return np.bincount(places, mismatches.severities, len(catalogue.ids))
+    return np.bincount(places, mismatches.severities, len(catalogue.ids)).astype(np.float64)

@@ -1,8 +1,9 @@
 """Which of a round's mismatches are settled."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from sqlalchemy import select
@@ -49,8 +50,8 @@ class Settlement(Set[Pair]):
         return int(np.count_nonzero(self.settled))
 
     @classmethod
-    def _from_iterable(cls, pairs: Iterator[Pair]) -> frozenset[Pair]:
-        return frozenset(pairs)
+    def _from_iterable(cls, it: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(it)
 
     def amended(self, session: Session, said: Mapping[int, Annotation]) -> "Settlement":
         """After these images have changed. It is the very same object if no flag has."""

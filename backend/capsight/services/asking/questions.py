@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -80,7 +79,7 @@ def _rank(state: Reviewed, wall: bool) -> dict[int, Ranking]:
         if not wall:
             rows = rows[np.unique(vectors.found_image_ids[rows], return_index=True)[1]]
         rows = rows[~np.isin(vectors.found_image_ids[rows], gold[label])]
-        looks = cast(Floats, vectors.looks.only(rows))  # It takes only the best few rows.
+        looks = vectors.looks[rows]
         own = rank(looks, found.scores[rows], captioned[rows], state.uncaptioned[rows])
         rankings[label] = Ranking(rows[own.rows], own.worth, own.reach)
     return rankings

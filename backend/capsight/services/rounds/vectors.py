@@ -39,9 +39,6 @@ class Directions:
         vectors /= _lengths_of(vectors)[..., None]
         return vectors
 
-    def only(self, rows: Ints) -> "Directions":
-        return Directions(self.stored, rows if self.kept is None else self.kept[rows])
-
     def cosines(self, vector: Floats) -> Floats:
         """Of every row with a unit vector."""
         cosines: Floats = self._of_each_row(lambda part: part @ vector) / self._lengths
