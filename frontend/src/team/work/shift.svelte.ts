@@ -101,7 +101,7 @@ export class Shift {
 
   /** The request outlives the page. */
   async giveBack(): Promise<void> {
-    if (this.held.length)
+    if (this.#batch?.items.some(({ state }) => state === 'held'))
       await attempt(api.DELETE(BATCH, { params: { path: this.#path }, keepalive: true }));
   }
 
@@ -127,9 +127,10 @@ export class Shift {
   }
 
   #arrived({ kind }: Errand, refusal?: ApiError): void {
+    if (this.#over) return;
     this.refusal = refusal;
     if (kind === 'deal') this.idle = !this.held.length;
-    if (kind !== 'deal' || this.#over || this.current?.state === 'held') return;
+    if (kind !== 'deal' || this.current?.state === 'held') return;
     const first = this.stops.find(({ id }) => id === this.held[0]?.image.id);
     if (first || !this.current)
       this.review.address.amend({ image: first?.id, box: first?.arrival?.box });
