@@ -50,6 +50,7 @@ class Rig:
         self.url = f"http://127.0.0.1:{port}"
         variables = home.child_environment() | {"CAPSIGHT_BROKER_URL": redis.url}
         variables |= {"CAPSIGHT_LOG_LEVEL": "info", "OMP_NUM_THREADS": "1"}
+        variables.pop("CAPSIGHT_KEEP_ROUNDS", None)  # A pruned round would count as broken.
         self._api = Command(
             ["serve", f"--port={port}", "--no-browser"], variables, logs / "api.log"
         )

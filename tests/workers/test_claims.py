@@ -11,7 +11,7 @@ from capsight.core.words import JobKind, JobState
 from capsight.db.tables import Folder, Job, Round, RoundImage, WorkLease
 from capsight.db.tables.base import now
 from capsight.db.tables.rounds import UNFINISHED
-from capsight.services import clock, jobs, training, workforce
+from capsight.services import clock, jobs, workforce
 from capsight.services.claims import working_under
 from capsight.services.lifelines import lifeline
 from capsight.services.rounds import publishing
@@ -77,7 +77,7 @@ def test_a_round_keeps_its_files_when_the_answer_to_its_commit_is_lost(trained_h
         publishing.publish(*arguments)
         raise UnavailableError("The connection broke.")
 
-    monkeypatch.setattr(training, "publish", unanswered)
+    monkeypatch.setattr("capsight.services.training.publish", unanswered)
     job = jobs.start_job(trained_home, "shapes", arguments={"changes": {"effort": 0.01}}).id
     run_job(trained_home, jobs.claim(trained_home, "here"))
     assert jobs.get_job(trained_home, "shapes", job).state is JobState.DONE
