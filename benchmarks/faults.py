@@ -8,7 +8,7 @@ import json
 import shutil
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -131,7 +131,8 @@ def _people(rig: Rig, diary: Diary, seed: int) -> Iterator[None]:
     labels = [label["id"] for label in owner.ask("GET", "")["labels"]]
     images = owner.ask("GET", "/images?limit=200")["items"]
     watched, edited = [one["id"] for one in images[:WATCHED_IMAGES]], images[WATCHED_IMAGES:]
-    tasks = [owner.update, partial(owner.read, watched), partial(owner.watch, rig.home)]
+    tasks: list[Callable[[], None]] = [owner.update]
+    tasks += [partial(owner.read, watched), partial(owner.watch, rig.home)]
     for number, editor in enumerate(editors):
         tasks.append(partial(editor.edit, edited[number::EDITORS], labels, Random(seed + number)))
     with ThreadPoolExecutor(len(tasks)) as pool:

@@ -82,8 +82,7 @@ def _current(home: Home) -> Round:
 def _spread(home: Home, reviewer: Reviewer) -> dict[str, int]:
     """What the next update will be taught by propagation, and how much of that is true."""
     round_ = _current(home)
-    with home.db.read() as session:
-        spread = propagate(home, session, find_project(session, PROJECT), round_, round_.label_ids)
+    spread = propagate(home, PROJECT, round_, round_.label_ids)
     affirmed = [reviewer.is_right(s.image_id, s.verdict, s.box) for s in spread if s.verdict]
     denied = [not reviewer.is_right(s.image_id, s.label, s.box) for s in spread if not s.verdict]
     return {

@@ -13,6 +13,7 @@ from capsight.db.tables import Project, User
 from capsight.learning import detection, phases, tuning
 from capsight.learning.settings import Settings
 from capsight.services import jobs
+from capsight.services.asking import propagating
 from capsight.services.asking.questions import questions
 from capsight.services.asking.reach import reach
 from capsight.services.asking.vetoes import set_veto
@@ -66,6 +67,22 @@ def test_an_image_stays_recent_for_some_updates_and_then_is_only_replayed(
         [decided] = [one for one in lesson_of(home).examples if one.reviewed and not one.gold]
         flags.append((decided.changed, decided.recent))
     assert flags == [(True, True), (False, True), (False, False)]
+
+
+def test_a_large_label_is_parted_and_one_decisions_reach_equals_its_share_of_all(
+    trained_home, author, monkeypatch
+):
+    home = trained_home
+    monkeypatch.setattr(propagating, "DETECTIONS_A_PART", 20)
+    asked = questions(home, "shapes", None, 0, 6).items
+    decisions = [answer(home, author, one, "confirm") for one in asked]
+    parted = reach(home, "shapes", [], None, 0, 200).items
+    assert parted
+    for decision in decisions:
+        own = [one for one in parted if one.decision_id == decision]
+        assert reach(home, "shapes", [decision], None, 0, 200).items == own
+    monkeypatch.undo()
+    assert reach(home, "shapes", [], None, 0, 200).items != parted
 
 
 def test_an_answer_leaves_the_queue_spreads_and_can_be_vetoed(trained_home, author):

@@ -22,7 +22,7 @@ _ALIKE = 0.5
 """The least cosine of neighbours."""
 _MARGIN = 0.1
 """How much more like a wrong box than like a right one a detection must be."""
-_ROWS_AT_ONCE = 256
+_PAIRS_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,9 @@ def _links(
     """
     links: list[tuple[float, int, int]] = []
     count = min(NEIGHBOURS, int(free.sum()))
-    for start in range(0, len(frontier) if count else 0, _ROWS_AT_ONCE):
-        part = slice(start, start + _ROWS_AT_ONCE)
+    step = min(256, 1 + _PAIRS_AT_ONCE // max(len(looks), 1))
+    for start in range(0, len(frontier) if count else 0, step):
+        part = slice(start, start + step)
         cosines = np.where(free, frontier[part] @ looks.T, -2)
         nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
         cosines = np.take_along_axis(cosines, nearest, axis=1)

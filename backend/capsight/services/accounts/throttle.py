@@ -69,7 +69,7 @@ def forgive_all(session: Session, name: str) -> None:
 
 def _refuse_too_many(session: Session, guesser: Guesser) -> None:
     name, place = _for(guesser.name), _from(guesser.place)
-    limits = [(name & place, FOR_A_NAME_FROM_ONE_PLACE)]
+    limits: list[tuple[ColumnElement[bool], int]] = [(name & place, FOR_A_NAME_FROM_ONE_PLACE)]
     if not guesser.known:
         limits += [(name, FOR_A_NAME), (place, FROM_ONE_PLACE)]
     newest = select(SignInAttempt.created_at).order_by(SignInAttempt.created_at.desc()).limit(1)

@@ -5,18 +5,23 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import false, or_, select
 
 from capsight.analytics.propagation import Reached, spread_confirmations, spread_denials
 from capsight.core.annotations import Act, Annotation, DecisionKind
-from capsight.core.boxes import Box, Floats
+from capsight.core.boxes import Box, Floats, Ints
 from capsight.db.tables import Decision, Project, Round
 from capsight.services.annotations import act_of, in_force
 from capsight.services.asking.state import Reviewed, reviewed
 from capsight.services.asking.vetoes import load_vetoes
 from capsight.services.home import Home
-from capsight.services.projects import succession_of
+from capsight.services.projects import find_project, succession_of
+
+DETECTIONS_A_PART = 12_000
+"""A label with more is parted by its images' ids, and a decision spreads in its own image's part.
+
+Otherwise the work would grow with the label's decisions times its detections.
+"""
 
 _LEAST_CONFIDENCE = 0.15
 """A fainter detection is neither taught nor in anybody's way."""
@@ -45,35 +50,78 @@ class _Seed:
     look: Floats
 
 
-def propagate(
-    home: Home, session: Session, project: Project, round_: Round, labels: Collection[int]
-) -> list[Spread]:
-    """Among the detections of `labels`. Held-out images neither give nor take."""
-    state, succession = reviewed(home, session, project, round_), succession_of(session, project)
-    standing = select(Decision).filter_by(project_id=project.id).where(in_force())
-    seeds: dict[int, list[_Seed]] = defaultdict(list)
-    for decision in session.scalars(standing.order_by(Decision.id)):
-        act = succession.act(act_of(decision))
-        for label in labels_spread_in(act).intersection(labels):
-            seeds[label] += _seeds(state, decision, act, label)
+@dataclass(frozen=True)
+class _Field:
+    """One label's detections in one part of the images, and the decisions that spread there."""
 
-    vectors, vetoes, spread = state.vectors, load_vetoes(session, project), []
-    for label, own in seeds.items():
-        rows = state.unanswered(label, _LEAST_CONFIDENCE)
-        for seed, reached in _reach(state, rows, label, own):
-            row = rows[reached.row]
-            image_id, box = int(vectors.found_image_ids[row]), vectors.box(row)
+    label: int
+    rows: Ints
+    seeds: list[_Seed]
+    right: list[Floats]
+
+
+def propagate(
+    home: Home, project_name: str, round_: Round, labels: Collection[int], near: Sequence[int] = ()
+) -> list[Spread]:
+    """Among the detections of `labels`. Held-out images neither give nor take.
+
+    With the ids of images in `near`, only their parts of a large label are worked out.
+    """
+    with home.db.read() as session:
+        project = find_project(session, project_name)
+        state, vetoes = reviewed(home, session, project, round_), load_vetoes(session, project)
+        fields = _fields(state, project, labels, near)
+    vectors, spread = state.vectors, []
+    for field in fields:
+        rows = state.unanswered(field.rows)
+        for seed, one in _reach(state, rows, field):
+            image_id, box = int(vectors.found_image_ids[rows[one.row]]), vectors.box(rows[one.row])
             facts = (
                 seed.decision_id,
                 image_id,
                 box,
-                label,
+                field.label,
                 seed.verdict,
-                reached.hop,
-                reached.weight,
+                one.hop,
+                one.weight,
             )
             spread.append(Spread(*facts, vetoed=vetoes.forbid(seed.decision_id, image_id, box)))
     return spread
+
+
+def _fields(
+    state: Reviewed, project: Project, labels: Collection[int], near: Sequence[int]
+) -> list[_Field]:
+    found, succession = state.vectors.found, succession_of(state.session, project)
+    likely = found.scores >= _LEAST_CONFIDENCE
+    rows = {label: np.flatnonzero(likely & (found.labels == label)) for label in labels}
+    parts = {label: 1 + len(own) // DETECTIONS_A_PART for label, own in rows.items()}
+    members = [member for label in labels for member in succession.members(label)]
+    standing = select(Decision).filter_by(project_id=project.id).where(in_force())
+    standing = standing.where(
+        Decision.before_label_id.in_(members)
+        | Decision.after_label_id.in_(members)
+        | (Decision.kind == DecisionKind.ABSENT)
+    )
+    wanted = {count: {image % count for image in near} for count in parts.values()}
+    if near:
+        some = ((Decision.image_id % count).in_(own) for count, own in wanted.items())
+        standing = standing.where(or_(false(), *some))
+    seeds: dict[tuple[int, int], list[_Seed]] = defaultdict(list)
+    for decision in state.session.scalars(standing.order_by(Decision.id)):
+        act = succession.act(act_of(decision))
+        for label in labels_spread_in(act).intersection(labels):
+            part = decision.image_id % parts[label]
+            if not near or part in wanted[parts[label]]:
+                seeds[label, part] += _seeds(state, decision, act, label)
+
+    fields, images = [], state.vectors.found_image_ids
+    for (label, part), own in seeds.items():
+        denies = any(seed.verdict != label for seed in own)
+        right = _right(state, label, part, parts[label]) if denies else []
+        inside = images[rows[label]] % parts[label] == part
+        fields.append(_Field(label, rows[label][inside], own, right))
+    return fields
 
 
 def labels_spread_in(act: Act) -> set[int]:
@@ -102,29 +150,29 @@ def _seeds(state: Reviewed, decision: Decision, act: Act, label: int) -> list[_S
     return [_Seed(decision.id, verdict, look) for look in looks]
 
 
-def _reach(
-    state: Reviewed, rows: Sequence[int], label: int, seeds: Sequence[_Seed]
-) -> list[tuple[_Seed, Reached]]:
+def _reach(state: Reviewed, rows: Sequence[int], field: _Field) -> list[tuple[_Seed, Reached]]:
     """A denial has the first claim on a detection, since a confirmation changes less."""
     looks, confidences = state.vectors.looks[rows], state.vectors.found.scores[rows]
 
     def stacked(some: Sequence[Floats]) -> Floats:
         return np.array(some, dtype=np.float32).reshape(len(some), looks.shape[1])
 
-    agreeing = [seed for seed in seeds if seed.verdict == label]
-    denying = [seed for seed in seeds if seed.verdict != label]
+    agreeing = [seed for seed in field.seeds if seed.verdict == field.label]
+    denying = [seed for seed in field.seeds if seed.verdict != field.label]
     sure, wrong = (stacked([seed.look for seed in some]) for some in (agreeing, denying))
-    denied = spread_denials(looks, wrong, stacked(_right(state, label))) if denying else []
+    denied = spread_denials(looks, wrong, stacked(field.right)) if denying else []
     confidences[[one.row for one in denied]] = 0
     confidences[state.uncaptioned[rows] > 0] = 0  # A mismatch is for a person to settle.
     confirmed = spread_confirmations(looks, confidences, sure, wrong)
     return [(denying[r.seed], r) for r in denied] + [(agreeing[r.seed], r) for r in confirmed]
 
 
-def _right(state: Reviewed, label: int) -> list[Floats]:
-    """What people's boxes of the label look like."""
+def _right(state: Reviewed, label: int, part: int, parts: int) -> list[Floats]:
+    """What people's boxes of the label look like, in one part of the images."""
     having = [
-        i for i, said in state.said.items() if label in said.present and i not in state.unused
+        image
+        for image, said in state.said.items()
+        if image % parts == part and label in said.present and image not in state.unused
     ]
     looks = []
     for image_id in sorted(having)[-_MOST_RIVALS:]:

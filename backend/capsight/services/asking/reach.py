@@ -23,15 +23,17 @@ def reach(
     """Of the decisions named, or else of all, among the detections of `label` if that is given."""
     with home.db.read() as session:
         project = find_project(session, project_name)
-        acts = [act_of(find_decision(session, project, one)) for one in decision_ids]
+        asked = [find_decision(session, project, one) for one in decision_ids]
+        acts, near = [*map(act_of, asked)], [decision.image_id for decision in asked]
         round_, succession = current_round(session, project), succession_of(session, project)
         labels = {one.id for one in labels_of(session, project) if label in (None, one.id)}
         if acts:
             labels &= {one for act in acts for one in labels_spread_in(succession.act(act))}
-        spread = propagate(home, session, project, round_, labels) if round_ else []
-        spread = [one for one in spread if not acts or one.decision_id in decision_ids]
-        spread.sort(key=lambda one: -one.decision_id)
-        page = spread[offset : offset + limit]
+    spread = propagate(home, project_name, round_, labels, near) if round_ else []
+    spread = [one for one in spread if not acts or one.decision_id in decision_ids]
+    spread.sort(key=lambda one: -one.decision_id)
+    page = spread[offset : offset + limit]
+    with home.db.read() as session:
         findings = findings_by_id(session, project, round_, {one.image_id for one in page})
         items = [
             ReachedBox(

@@ -48,10 +48,8 @@ class Reviewed:
     def said(self) -> Mapping[int, Annotation]:
         return self.tally.said
 
-    def unanswered(self, label: int, least: float) -> list[int]:
-        """The rows of a label's detections, from the confidence `least`, that nobody answered."""
-        found = self.vectors.found
-        rows = np.flatnonzero((found.labels == label) & (found.scores >= least))
+    def unanswered(self, rows: Ints) -> list[int]:
+        """Those of these detections that nobody answered."""
         images = self.vectors.found_image_ids[rows]
         kept = ~np.isin(images, [*self.unused])
         spoken = np.flatnonzero(kept & np.isin(images, self.tally.images))

@@ -7,7 +7,15 @@ from pathlib import Path
 from sqlalchemy import bindparam, delete, select
 
 from capsight.core.errors import ConflictError, NotFoundError
-from capsight.db.tables import AnnotationFile, Decision, Image, ImageChange
+from capsight.db.tables import (
+    AnnotationFile,
+    BlindAct,
+    Decision,
+    Image,
+    ImageChange,
+    Lease,
+    SessionImage,
+)
 from capsight.services.home import Home
 from capsight.services.importing.images import drop_empty_folders
 from capsight.services.importing.labels import drop_unused_labels
@@ -44,7 +52,13 @@ def remove_paths(home: Home, project: str, paths: Sequence[Path]) -> RemoveRepor
             if not any(path.is_relative_to(root) for path in going):
                 raise nothing_under(root, project)
         decided = session.scalars(select(Decision.image_id).filter_by(project_id=row.id))
-        if kept := sorted(images.keys() & decided):
+        blind = session.scalars(
+            select(SessionImage.image_id)
+            .join(Lease, Lease.item_id == SessionImage.id)
+            .join(BlindAct)
+            .distinct()
+        )
+        if kept := sorted(images.keys() & {*decided, *blind}):
             raise ConflictError(
                 f"Nothing was removed: people have made decisions on {len(kept):,} of these "
                 f"images, such as {images[kept[0]]}, and decisions are never dropped. Name only "

@@ -91,7 +91,8 @@ def restore(
                     _move_in(source, target, staging, progress)
                 with source.read() as session:
                     return RestoreReport(
-                        **dict(archive.manifest) | {"home": str(path)},
+                        **{key: value for key, value in archive.manifest if key != "home"},
+                        home=str(path),
                         database=target.name,
                         missing_folders=missing_folders(session),
                         missing_models=missing_models(session),

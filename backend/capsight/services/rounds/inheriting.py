@@ -30,6 +30,7 @@ from capsight.services.rounds.models import load_detector, load_fitted
 from capsight.services.rounds.scores import LEAST_BOXES
 from capsight.services.rounds.shares import assign_shares, seen_before
 from capsight.services.rounds.snapshot import Item, Snapshot
+from capsight.services.rounds.stored import in_parts
 
 _WEIGHING = ("silver", "weights", "scorers", "siglip_model", "imagenet_model")
 _RECENT_UPDATES = 3
@@ -109,7 +110,6 @@ def legacy(
     with home.db.read() as session:
         had = select(RoundImage.image_id).filter_by(round_id=parent.id)
         known = set(session.scalars(had.where(RoundImage.share != Share.EXCLUDED)))
-        stored = _stored_detections(session, parent)
         extracted: dict[int, list[int]] = {image_id: [] for image_id in known}
         listed = select(ExtractedLabel.image_id, ExtractedLabel.label_id)
         for image_id, label_id in session.execute(listed.filter_by(round_id=parent.id)):
@@ -117,6 +117,7 @@ def legacy(
         touched = _touched(session, snapshot, parent)
         recent = _touched(session, snapshot, _ancestor(session, parent))
 
+    stored = _stored_detections(home, parent)
     found: dict[Item, Detections] = {}
     silver: dict[Item, Detections] = {}
     then = Settings.checked(parent.settings)
@@ -136,8 +137,7 @@ def stored_findings(
     home: Home, snapshot: Snapshot, round_: Round, items: Sequence[Item]
 ) -> dict[Item, Detections]:
     """Like `Legacy.found`, with nothing for the images that the round lacked."""
-    with home.db.read() as session:
-        stored = _stored_detections(session, round_)
+    stored = _stored_detections(home, round_)
     return {item: _restored(snapshot, item, stored[item.image.id])[0] for item in items}
 
 
@@ -145,14 +145,14 @@ def _has_score(snapshot: Snapshot, shares: Sequence[Share]) -> bool:
     return sum(len(i.said.boxes) for i in in_share(snapshot, shares, Share.TEST)) >= LEAST_BOXES
 
 
-def _stored_detections(session: Session, round_: Round) -> dict[int, list[Sequence[float | None]]]:
+def _stored_detections(home: Home, round_: Round) -> dict[int, list[Sequence[float | None]]]:
     """By image id, best first: the corners, the label's id, the confidence and any weight."""
     corners = (Detection.x0, Detection.y0, Detection.x1, Detection.y1)
     facts = (Detection.label_id, Detection.confidence, Detection.weight)
-    listed = select(Detection.image_id, *corners, *facts).filter_by(round_id=round_.id)
+    listed = select(Detection.image_id, *corners, *facts)
     stored: dict[int, list[Sequence[float | None]]] = defaultdict(list)
     best_first = listed.order_by(Detection.confidence.desc(), Detection.id)
-    for image_id, *row in session.execute(best_first):
+    for image_id, *row in in_parts(home, round_, Detection, best_first):
         stored[image_id].append(row)
     return stored
 

@@ -103,11 +103,10 @@ def _spread(
     if not is_surveyed(home, parent):
         survey_stored(home, snapshot, parent, progress)
     by_image, labels = defaultdict(list), {*snapshot.label_ids, None}
-    with home.db.read() as session:
-        for one in propagate(home, session, snapshot.project, parent, snapshot.label_ids):
-            seen = one.decision_id <= snapshot.last_decision_id and one.verdict in labels
-            if seen and not one.vetoed:
-                by_image[one.image_id].append(one)
+    for one in propagate(home, snapshot.project.name, parent, snapshot.label_ids):
+        seen = one.decision_id <= snapshot.last_decision_id and one.verdict in labels
+        if seen and not one.vetoed:
+            by_image[one.image_id].append(one)
     return by_image
 
 

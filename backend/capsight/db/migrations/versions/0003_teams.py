@@ -1,13 +1,98 @@
-"""Annotation sessions, leases, blind answers and mass undos."""
+"""Accounts, annotation sessions, presence, workers, pruning, and indexes for large projects."""
 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0004"
-down_revision = "0003"
+revision = "0003"
+down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.create_table(
+        "sign_in_attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name_digest", sa.String(), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sign_in_attempts")),
+    )
+    op.create_index(
+        op.f("ix_sign_in_attempts_address"), "sign_in_attempts", ["address"], unique=False
+    )
+    op.create_index(
+        op.f("ix_sign_in_attempts_created_at"), "sign_in_attempts", ["created_at"], unique=False
+    )
+    op.create_index(
+        op.f("ix_sign_in_attempts_name_digest"), "sign_in_attempts", ["name_digest"], unique=False
+    )
+    op.create_table(
+        "invitations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "VIEWER",
+                "ANNOTATOR",
+                "REVIEWER",
+                "OWNER",
+                name="role",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_invitations_author_id")),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_invitations_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_invitations")),
+        sa.UniqueConstraint("digest", name=op.f("uq_invitations_digest")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_invitations_project_id"), "invitations", ["project_id"], unique=False)
+    op.create_table(
+        "members",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "VIEWER",
+                "ANNOTATOR",
+                "REVIEWER",
+                "OWNER",
+                name="role",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_members_project_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_members_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "user_id", name=op.f("pk_members")),
+    )
+    op.create_index(op.f("ix_members_user_id"), "members", ["user_id"], unique=False)
+    op.add_column("tokens", sa.Column("name", sa.String(), nullable=True))
+    op.add_column(
+        "users", sa.Column("admin", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column(
+        "users", sa.Column("disabled", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column("users", sa.Column("password_hash", sa.String(), nullable=True))
+    op.execute("UPDATE users SET admin = TRUE WHERE name = 'owner'")
     op.create_table(
         "annotation_sessions",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -253,3 +338,106 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_blind_acts_lease_id"), "blind_acts", ["lease_id"], unique=False)
+    op.create_table(
+        "announcements",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_announcements_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", "topic", name=op.f("pk_announcements")),
+    )
+    op.create_table(
+        "presences",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("tab", sa.String(), nullable=False),
+        sa.Column("screen", sa.String(), nullable=True),
+        sa.Column("image_id", sa.Integer(), nullable=True),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_presences_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_presences_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "user_id", "tab", name=op.f("pk_presences")),
+    )
+    op.create_index(op.f("ix_presences_user_id"), "presences", ["user_id"], unique=False)
+    op.create_table(
+        "home_marks",
+        sa.Column("word", sa.String(), nullable=False),
+        sa.Column("host", sa.String(), nullable=False),
+        sa.Column("home", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("word", name=op.f("pk_home_marks")),
+    )
+    op.create_table(
+        "work_leases",
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("holder", sa.String(), nullable=False),
+        sa.Column("heartbeat_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("purpose", name=op.f("pk_work_leases")),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("place", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("host", sa.String(), nullable=False),
+        sa.Column("device", sa.String(), nullable=False),
+        sa.Column("home", sa.String(), nullable=False),
+        sa.Column("sees_home", sa.Boolean(), nullable=False),
+        sa.Column("unreadable", sa.JSON(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("place", name=op.f("pk_workers")),
+    )
+    op.create_table(
+        "shards",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("task", sa.JSON(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "QUEUED",
+                "RUNNING",
+                "DONE",
+                "FAILED",
+                "CANCELLED",
+                name="jobstate",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("worker", sa.String(), nullable=True),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("fk_shards_job_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_shards")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_shards_job_id"), "shards", ["job_id"], unique=False)
+    op.create_index("ix_images_split_project_id", "images", ["split", "project_id"])
+    op.create_index("ix_round_images_share_round_id", "round_images", ["share", "round_id"])
+    op.create_table(
+        "pruned_rounds",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("emptied", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_pruned_rounds_round_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("round_id", name=op.f("pk_pruned_rounds")),
+    )
+    op.drop_index(op.f("ix_images_project_id"), table_name="images")
+    op.create_index(op.f("ix_images_project_id_id"), "images", ["project_id", "id"])
+    op.drop_index(op.f("ix_decisions_project_id"), table_name="decisions")
+    op.create_index(op.f("ix_decisions_project_id_id"), "decisions", ["project_id", "id"])
