@@ -60,7 +60,6 @@ def admitted(request: Request, home: OpenHome, secret: Secret) -> access.Person:
     person = access.recognise(home, secret, project) if secret else None
     if person is None:
         raise NotSignedInError("You are not signed in. Sign in, or send an API token.")
-    request.state.caller = person  # For the log, refused or not.
     if request.headers.get(EXPECTED_USER, str(person.id)) != str(person.id):
         raise NotSignedInError("Somebody else has signed in in this browser. Sign in again.")
     if project is not None and person.role is None:
@@ -69,6 +68,7 @@ def admitted(request: Request, home: OpenHome, secret: Secret) -> access.Person:
             "invite you."
         )
     request.state.secret, request.state.admitted_at = secret, time.monotonic()
+    request.state.caller = person
     return person
 
 

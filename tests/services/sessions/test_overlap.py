@@ -1,7 +1,9 @@
 import pytest
 
 from capsight.core.errors import ConflictError, NotFoundError
+from capsight.services.importing import remove_paths
 from capsight.services.labels import editing
+from capsight.services.projects import find_project, images_of
 from capsight.services.sessions import dealing, disputes, verdicts
 from tests.browser.screen import stored
 from tests.seeding import LEFT, MIDDLE, RIGHT
@@ -200,3 +202,12 @@ def test_answers_follow_a_merge_of_labels(crew, work):
     crew.decide(work, "second", "both", "add", after=NEARLY)
     finish(crew, work)
     assert (crew.session(work).agreed, crew.boxes("both")) == (1, {BALL})
+
+
+def test_an_image_with_blind_answers_cannot_be_removed(crew, work):
+    crew.decide(work, "first", "both", "add", after=BALL)
+    with crew.home.db.read() as session:
+        files = images_of(session, find_project(session, crew.place[1]))
+    [path] = [path for _, path in files if path.stem == "both"]
+    with pytest.raises(ConflictError, match="decisions are never dropped"):
+        remove_paths(*crew.place, [path])
