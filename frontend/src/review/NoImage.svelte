@@ -29,7 +29,7 @@
   <Notice
     title="No question is left{label === undefined ? '' : ` on “${project.labelName(label)}”`}"
   >
-    <p>Press Update to learn from your answers and find more.</p>
+    <p>The next update learns from your answers and finds more.</p>
     {#if label !== undefined}<Button onclick={() => review.filter()}>Show all labels</Button>{/if}
     <Button onclick={() => review.address.go({ order: 'mismatch' })}>List the images</Button>
   </Notice>

@@ -32,7 +32,7 @@ export const listed = new Listed();
 /**
  * List and answer keys for as long as the component that calls this is mounted.
  *
- * Taken everywhere: 1 to 4, ? and Shift+U. While an image is open, so are those of `review/keys`.
+ * Taken everywhere: 1 to 5, ? and Shift+U. While an image is open, so are those of `review/keys`.
  * A handler on the focused element comes first, and keeps a key by `preventDefault()`.
  */
 export function useKeys(title: string, keys: Key[]): void {

@@ -36,7 +36,7 @@
     learned: 'No word of the captions gives this label. Add one that means it.',
     names: 'No caption holds this label’s name. Add a word that means it.',
     no_captions: 'This round read no captions. Import some and press Update to see their words.',
-    next_round: 'No round has read this label yet. Press Update to see its words.',
+    next_round: 'No round has read this label yet. The next update shows its words.',
   };
 
   function propose(kind: Proposal['kind'], phrase?: string) {
