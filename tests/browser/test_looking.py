@@ -18,6 +18,7 @@ def test_reload_and_back_restore_the_selection(review):
     review.press("j")
     review.expect_image("two-kites.jpg")
     review.press("ArrowDown", "]")
+    review.page.wait_for_url("**confidence=0.55*")
     review.page.reload()
     expect(review.selected).to_contain_text("70%")
     expect(review.page.get_by_role("slider")).to_have_value("0.55")

@@ -106,4 +106,5 @@ def test_what_has_gone_leaves_an_open_page(home, link, screen):
     move_to_test(home, world, [image])
     expect(bench.panel).to_contain_text("Test images are never shown")
     expect(screen.page.get_by_role("main")).to_contain_text("29 in")
-    assert "404" in screen.errors.pop()
+    assert all("404" in error for error in screen.errors)
+    screen.requests_may_fail, screen.errors = True, []

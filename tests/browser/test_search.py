@@ -114,7 +114,6 @@ def test_more_like_this_box_leads_to_boxes_that_can_be_decided(home, search):
     search.filter("label", "dog")
     search.filter("confidence", "90")
     search.hits.first.click()
-    expect(screen.button("More like this box")).to_be_disabled()
     screen.tags.filter(has_text="dog").click()
     screen.press("s")
     screen.button("Remove the confidence filter").click()

@@ -119,7 +119,7 @@ def test_two_people_work_on_one_image(desktops, home, toys):
     second.expect_accessible()
 
     # Work that cannot be sent outlasts a reload and its tab, and waits for its own author.
-    first.press("j")
+    first.cards.filter(has=first.page.get_by_alt_text("two-kites.jpg")).click()
     first.expect_image("two-kites.jpg")
     expect(second.page.get_by_text("is here too")).to_have_count(0)
     here.context.route("**/decisions{,/batch}", lambda route: route.abort())

@@ -84,9 +84,9 @@ def test_a_crash_gives_one_clear_message_and_loses_nothing(postgres, home, tmp_p
             postgres.start()
         assert [project["name"] for project in client.get("/api/projects").json()] == ["toys"]
     assert (refused.status_code, ran.returncode, ran.stderr.count("\n")) == (503, 1, 1)
-    for message in (refused.text, ran.stderr):
-        assert "Check that the server is running" in message
-        assert postgres.password not in message
+    assert "cannot reach its database" in refused.text
+    assert "Check that the server is running" in ran.stderr
+    assert postgres.password not in refused.text + ran.stderr
 
 
 def test_a_restart_fails_only_the_transaction_that_it_cuts(postgres, home):

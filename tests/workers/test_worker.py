@@ -170,7 +170,7 @@ def test_a_job_ends_once_without_redis_and_through_a_database_outage(team, postg
     assert server.password not in "".join(said)
 
 
-def test_a_round_made_with_help_equals_one_made_alone(team, trained_home, tiny, world, monkeypatch):
+def test_a_round_made_with_help_equals_one_made_alone(trained_home, team, tiny, world, monkeypatch):
     home, server = team
     shapes.import_world(home, world[0])
     with home.db.write() as session:

@@ -24,7 +24,7 @@ def pack(tokens: NDArray[np.int8]) -> NDArray[np.uint8]:
 
 def unpack(stored: NDArray[Any]) -> Floats:
     """Signed bytes are the features of a projection that does not pack them."""
-    if stored.dtype == np.int8:
+    if stored.dtype != np.uint8:
         return stored.astype(np.float32)
     pairs, peaks = stored[..., :-1], stored[..., -1:]
     tokens: Floats = np.concatenate([pairs >> 4, pairs & 15], axis=-1) - _MIDDLE
