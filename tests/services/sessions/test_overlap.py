@@ -1,6 +1,8 @@
 import pytest
 
 from capsight.core.errors import ConflictError, NotFoundError
+from capsight.db.tables import AnnotationFile, Label
+from capsight.db.tables.sessions import SessionTask
 from capsight.services.importing import remove_paths
 from capsight.services.labels import editing
 from capsight.services.projects import find_project, images_of
@@ -211,3 +213,22 @@ def test_an_image_with_blind_answers_cannot_be_removed(crew, work):
     [path] = [path for _, path in files if path.stem == "both"]
     with pytest.raises(ConflictError, match="decisions are never dropped"):
         remove_paths(*crew.place, [path])
+
+
+def test_removing_a_file_keeps_the_labels_that_sessions_need(crew, work, tmp_path):
+    file = tmp_path / "more.json"
+    with crew.home.db.write() as session:
+        own = {"project_id": crew.toys.id}
+        more = [Label(**own, name=name) for name in ("boxed", "absent", "checked", "spare")]
+        session.add_all(more)
+        session.flush()
+        ids = {label.name: label.id for label in more}
+        session.add(AnnotationFile(**own, path=str(file), digest="2", label_ids=[*ids.values()]))
+    crew.toys.labels.update(ids)
+    crew.make("faint", task=SessionTask.CHECK_LABEL, label_id=ids["checked"])
+    for person in ("first", "second"):
+        crew.decide(work, person, "both", "add", after=("boxed", LEFT))
+        crew.decide(work, person, "both", "absent", "absent")
+    assert remove_paths(*crew.place, [file]).labels == ["spare"]
+    finish(crew, work)
+    assert (crew.session(work).agreed, crew.boxes("both")) == (1, {("boxed", LEFT)})

@@ -7,10 +7,20 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from capsight.core.errors import InputError
-from capsight.db.tables import AnnotationFile, Decision, FormerName, Label, Project, Round
+from capsight.db.tables import (
+    AnnotationFile,
+    AnnotationSession,
+    BlindAct,
+    Decision,
+    FormerName,
+    Label,
+    Project,
+    Round,
+)
 from capsight.services.labels.editing import restore
 from capsight.services.labels.names import name_key
 from capsight.services.projects import every_label, succession_of
+from capsight.services.sessions.answers import stored_act
 
 
 def tidy_labels(names: Sequence[str]) -> list[str]:
@@ -98,7 +108,10 @@ def restore_removed(session: Session, project: Project, ids: Iterable[int]) -> N
 
 
 def drop_unused_labels(session: Session, project: Project, ids: Collection[int]) -> list[str]:
-    """Of the labels `ids`, drop those that no file, decision or round names. Gives their names."""
+    """Of the labels `ids`, drop those that no file, decision, session or round names.
+
+    Gives their names.
+    """
     unused = set(ids)
     if not unused:
         return []
@@ -106,7 +119,10 @@ def drop_unused_labels(session: Session, project: Project, ids: Collection[int])
         unused.difference_update(
             *session.scalars(select(table.label_ids).where(table.project_id == project.id))
         )
-    for column in (Decision.before_label_id, Decision.after_label_id):
+    for column in (Decision.before_label_id, Decision.after_label_id, AnnotationSession.label_id):
         unused.difference_update(session.scalars(select(column).where(column.in_(unused))))
+    blind = select(BlindAct).join(AnnotationSession).filter_by(project_id=project.id)
+    for act in map(stored_act, session.scalars(blind) if unused else ()):
+        unused -= act.labels | {box.label for box in (act.before, act.after) if box}
     dropping = delete(Label).where(Label.id.in_(unused), ~Label.declared).returning(Label.name)
     return sorted(session.scalars(dropping))
