@@ -1,9 +1,10 @@
+import PIL.Image
 import pytest
 
 from capsight.core.errors import ConflictError, NotFoundError
 from capsight.db.tables import AnnotationFile, Label
 from capsight.db.tables.sessions import SessionTask
-from capsight.services.importing import remove_paths
+from capsight.services.importing import import_paths, remove_paths
 from capsight.services.labels import editing
 from capsight.services.projects import find_project, images_of
 from capsight.services.sessions import dealing, disputes, verdicts
@@ -232,3 +233,15 @@ def test_removing_a_file_keeps_the_labels_that_sessions_need(crew, work, tmp_pat
     assert remove_paths(*crew.place, [file]).labels == ["spare"]
     finish(crew, work)
     assert (crew.session(work).agreed, crew.boxes("both")) == (1, {("boxed", LEFT)})
+
+
+def test_answers_on_pixels_that_have_since_changed_go_to_a_reviewer(crew, work):
+    for person in ("first", "second"):
+        crew.decide(work, person, "both", "add", after=BALL)
+    path = crew.toys.folder / "both.jpg"
+    PIL.Image.new("RGB", (800, 600), "grey").save(path)
+    import_paths(*crew.place, [path])
+    finish(crew, work)
+    assert (dispute(crew, work).reason, stored(crew.home)) == ("changed", [])
+    settle(crew, work, "first")
+    assert crew.boxes("both") == {BALL}

@@ -79,7 +79,7 @@ class SessionImage(Base):
     start_id: Mapped[int | None]
     """Once an overlapped image is begun: its last decision then, or 0. Answers start there."""
     reason: Mapped[str | None]
-    """Why a reviewer is needed."""
+    """Why a reviewer is needed. While the image is open, why one will be."""
     reviewer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     taken_from_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     """Whose answer entered the log."""

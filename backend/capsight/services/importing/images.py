@@ -19,6 +19,7 @@ from capsight.services.home import Home
 from capsight.services.image_files import inspected, is_untouched, shows_the_same
 from capsight.services.importing.sources import SKIPPED
 from capsight.services.projects import images_of
+from capsight.services.sessions.answers import outdate
 
 BATCH = 200
 
@@ -83,7 +84,10 @@ def store_images(
 def refresh(session: Session, image: Image, facts: ImageFacts) -> bool:
     """Store what a known image's file holds now, and tell whether that is different."""
     changed = facts.digest != image.digest
-    stale = changed and not _boxes_still_fit(image, facts) and _was_boxed(session, image)
+    another = changed and not _boxes_still_fit(image, facts)
+    if another:
+        outdate(session, image.id)
+    stale = another and _was_boxed(session, image)
     values = {**asdict(facts), "pixels_changed": stale or image.pixels_changed}
     session.execute(update(Image).filter_by(id=image.id).values(values))
     if changed:

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from capsight.core.annotations import Act, Annotation
 from capsight.core.words import CONFIDENT, MismatchKind
 from capsight.db.tables import BlindAct, Decision, Lease, SessionImage
+from capsight.db.tables.sessions import Stage
 from capsight.services.image_log import ImageLog
 from capsight.services.review import detail_from
+from capsight.services.sessions.views import DisputeReason
 from capsight.services.views import ImageDetail, MismatchView
 
 BLIND_IDS = 2_000_000_000
@@ -38,6 +40,13 @@ def begin(session: Session, item: SessionImage) -> None:
     if item.start_id is None:
         last = select(func.max(Decision.id)).filter_by(image_id=item.image_id)
         item.start_id = session.scalar(last) or 0
+
+
+def outdate(session: Session, image_id: int) -> None:
+    """The image's pixels have changed, so only a reviewer can let in what was begun on it."""
+    begun = update(SessionImage).filter_by(image_id=image_id, stage=Stage.OPEN)
+    begun = begun.where(SessionImage.start_id.is_not(None))
+    session.execute(begun.values(reason=DisputeReason.CHANGED))
 
 
 def start_of(item: SessionImage, log: ImageLog) -> ImageLog:

@@ -109,7 +109,7 @@ def enter(
 def _conclude(session: Session, project: Project, item: SessionImage) -> None:
     start, answers = answers_on(session, project, item)
     if not answers:  # All that was done on it has been undone.
-        item.start_id = None
+        item.start_id, item.reason = None, None
         return
     finished = [one for one in answers if one.lease.state is LeaseState.FINISHED]
     trusted = [one for one in finished if not one.lease.doubted]
@@ -123,7 +123,7 @@ def _conclude(session: Session, project: Project, item: SessionImage) -> None:
         compare(start.annotation, one.annotation, best.annotation).contested for one in answers
     ):
         reason = DisputeReason.UNFINISHED
-    elif not _entered_whole(session, project, start, best, len(finished) > 1):
+    elif item.reason or not _entered_whole(session, project, start, best, len(finished) > 1):
         reason = DisputeReason.CHANGED
     else:
         item.stage = Stage.AGREED if len(finished) > 1 else Stage.DONE
