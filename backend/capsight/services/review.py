@@ -119,10 +119,6 @@ def find_image(session: Session, project: Project, image_id: int) -> Image:
     return find_place(session, project.name, image_id)[1]
 
 
-def detail_of(session: Session, project: Project, image: Image) -> ImageDetail:
-    return detail_from(session, load_log(session, project.name, image.id))
-
-
 def detail_from(session: Session, log: ImageLog) -> ImageDetail:
     """The log, with what its round found."""
     project, image, annotation, succession = log.project, log.image, log.annotation, log.succession

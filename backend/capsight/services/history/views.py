@@ -13,12 +13,13 @@ from capsight.evaluation.error_kinds import ErrorKind
 from capsight.services.views import Discreet, View
 
 Interval = tuple[float, float]
+"""The middle 95% of a bootstrap over the test images."""
+
 Setting = Annotated[
     JsonValue,
     # A model may be a folder on the server.
     PlainSerializer(lambda v: without_folders(v) if isinstance(v, str) else v, when_used="json"),
 ]
-"""The middle 95% of a bootstrap over the test images."""
 
 Axis = int | Literal["none", "other"]
 """A row or column of a confusion matrix: a label's id, no box at all, or any label not listed."""
