@@ -111,3 +111,13 @@ def test_a_colleague_on_another_server_hears_everything_once(home, connect, monk
         assert session.scalar(select(func.count(Decision.id))) == 4
         session.execute(delete(Member))
     assert all(name != "decisions" for name, _ in again)  # It ends, or this would time out.
+
+
+def test_a_reader_from_before_a_restore_starts_anew(home, connect):
+    toys = seed_project(home)
+    secret = join(home, "toys", "annotator-1", "annotator")
+    events = connect(0, secret).events("?after=500")
+    assert until(events, "decisions") == {"last_id": 0, "items": [], "whole": False}
+    body = {"key": "a", "image_id": toys.images["both"], "kind": "complete"}
+    made = connect(1, secret).ask("POST", "/decisions", body)["id"]
+    assert [item["id"] for item in until(events, "decisions")["items"]] == [made]

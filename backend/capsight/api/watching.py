@@ -67,6 +67,8 @@ class Watcher:
                     states, last_id, (start, step) = self._states, self._last_id, self._step
                     events = b"".join(e for name, e in states.items() if sent.get(name) != e)
                     sent = dict(states)
+                    if after is not None and after > last_id and await self._is_unknown(after):
+                        after = None
                     if after is None or after < last_id:
                         events += step if after == start else await self._missed(after, last_id)
                         after = last_id
@@ -80,6 +82,15 @@ class Watcher:
             self._streams -= 1
             if not self._streams:
                 self._task.cancel()
+
+    async def _is_unknown(self, after: int) -> bool:
+        """Whether the log itself ends before this id, as it may once a backup was restored."""
+
+        def read() -> int:
+            with self._home.db.read() as session:
+                return decisions_after(session, self._project_id, None).last_id
+
+        return after > await run_in_threadpool(read)
 
     async def _missed(self, after: int | None, until: int) -> bytes:
         def read() -> bytes:
