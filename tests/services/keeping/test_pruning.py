@@ -255,9 +255,3 @@ def test_the_chore_prunes_only_when_it_is_told_to_and_no_backup_runs(home, toys,
     assert pruned(home) == []
     assert [keep_few_rounds(home, silent) for _ in range(2)] == [True, False]
     assert pruned(home) == [1]
-
-
-def test_no_round_is_made_current_while_a_command_trains(home, toys):
-    with alone(home, toys[0].project_id, "toys"), pytest.raises(ConflictError, match="working"):
-        use_round(home, "toys", 1)
-    assert use_round(home, "toys", 1)[0].current

@@ -7,13 +7,12 @@ from sqlalchemy.orm import Session
 from capsight.core.annotations import DecisionKind
 from capsight.core.boxes import Floats
 from capsight.core.errors import ConflictError, StorageError
-from capsight.db.tables import Decision, Project, PrunedRound, Round
+from capsight.db.tables import Decision, Job, Project, PrunedRound, Round
 from capsight.evaluation.precision_recall import interval
 from capsight.services.history.examination import load_mean_draws
 from capsight.services.history.lineage import Descent, find_round, lineage
 from capsight.services.history.views import Interval, RoundEntry
 from capsight.services.home import Home
-from capsight.services.keeping.activity import is_busy
 from capsight.services.projects import find_project
 from capsight.services.words.log import standing
 from capsight.services.words.stored import last_seen
@@ -37,7 +36,7 @@ def use_round(home: Home, project_name: str, number: int) -> list[RoundEntry]:
                 f"Round {number} was pruned: it keeps its scores, but not its models. "
                 "Choose another round."
             )
-        if is_busy(session, project.id):
+        if session.scalar(select(Job.id).filter_by(project_id=project.id, finished_at=None)):
             raise ConflictError(
                 "A job is working from the current round. Let it finish or stop it, then try again."
             )
