@@ -1,5 +1,6 @@
 <!-- @component Makes invitation links, and lists those that are still open. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { api, attempt } from '../api/client';
   import { Read } from '../api/read.svelte';
   import Button from '../ui/Button.svelte';
@@ -29,6 +30,12 @@
   let made: { id: number; link: string } | undefined = $state.raw();
   let refusal: string | undefined = $state();
 
+  // A link that is used or revoked is no longer worth copying.
+  $effect(() => {
+    const shown = untrack(() => made);
+    if (read.data?.every(({ id }) => id !== shown?.id)) made = undefined;
+  });
+
   async function invite() {
     const { data, error } = await attempt(api.POST(LIST, { params, body: { role, note, days } }));
     if (error) return error.message;
@@ -39,7 +46,6 @@
   async function revoke(invitation_id: number) {
     const path = { project, invitation_id };
     refusal = (await attempt(api.DELETE(ONE, { params: { path } }))).error?.message;
-    if (!refusal && made?.id === invitation_id) made = undefined;
     read.reload();
   }
 </script>

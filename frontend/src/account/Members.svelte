@@ -1,5 +1,6 @@
 <!-- @component A project's members. An owner also changes their roles, and invites more. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { api, attempt } from '../api/client';
   import { Read } from '../api/read.svelte';
   import type { components } from '../api/schema';
@@ -16,7 +17,8 @@
 
   type Member = components['schemas']['MemberView'];
 
-  const { project }: { project: Project } = $props();
+  /** `onchange` is called when somebody has joined or left. */
+  const { project, onchange }: { project: Project; onchange: () => void } = $props();
   const MEMBER = '/api/projects/{project}/members/{name}';
   const REFRESH_MS = 15_000;
   const read = new Read(
@@ -31,6 +33,21 @@
   $effect(() => {
     const timer = setInterval(() => document.hidden || read.reload(), REFRESH_MS);
     return () => clearInterval(timer);
+  });
+
+  const ids = $derived(read.data?.map(({ id }) => id));
+  // Whoever accepts an invitation is online before the timer finds them.
+  const newcomers = $derived(
+    project.present.filter(({ user_id }) => ids && !ids.includes(user_id)).length,
+  );
+  $effect(() => {
+    if (newcomers) untrack(() => read.reload());
+  });
+
+  let known: string | undefined;
+  $effect(() => {
+    if (known !== undefined && known !== ids?.join()) untrack(onchange);
+    known = ids?.join();
   });
 
   /** Without a role, it removes the member. */

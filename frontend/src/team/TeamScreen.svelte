@@ -48,7 +48,7 @@
             {#if me.may('reviewer') && shown.sessions.some(({ overlapped }) => overlapped)}
               <Disputes {address} read={disputes} {focus} />
             {/if}
-            <div class="members"><Members {project} /></div>
+            <div class="members"><Members {project} onchange={() => team.reload()} /></div>
           </div>
           <div>
             <People {project} {address} team={shown} {focus} />
