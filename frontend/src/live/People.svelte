@@ -37,7 +37,9 @@
     <span class="stack">
       {#each others.slice(0, SHOWN) as { user_id, name } (user_id)}<Initials {name} />{/each}
     </span>
-    {#if others.length > SHOWN}<small class="quiet figure">{count(others.length)}</small>{/if}
+    {#if others.length > SHOWN}<small class="quiet figure">
+        +{count(others.length - SHOWN)}
+      </small>{/if}
   </Button>
 {/if}
 {#if at}

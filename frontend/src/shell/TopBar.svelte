@@ -9,10 +9,12 @@
     /** This bar is about to be replaced, which would close its menu. */
     passing?: boolean;
     children?: Snippet;
+    /** Comes and goes, and so stands before the buttons, which then keep their places. */
+    company?: Snippet;
     actions?: Snippet;
   }
 
-  const { passing = false, children, actions }: Props = $props();
+  const { passing = false, children, company, actions }: Props = $props();
   let dark = $state(isDark());
   const other = $derived(`Use the ${dark ? 'light' : 'dark'} theme`);
 </script>
@@ -20,6 +22,7 @@
 <header>
   <h1><img src={logo} alt="" width="22" height="22" />Capsight</h1>
   <div>{@render children?.()}</div>
+  {@render company?.()}
   <Button
     look="bare"
     icon={dark ? 'sun' : 'moon'}

@@ -98,8 +98,8 @@
   <Tabs {address} current={screen} />
   <Scores summary={project.summary} />
   <JobProgress {project} />
+  {#snippet company()}<People {project} {address} />{/snippet}
   {#snippet actions()}
-    <People {project} {address} />
     <LabelsButton {review} {address} />
     <Button
       look="bare"
