@@ -122,7 +122,7 @@ def password(name: Name, as_json: JsonFlag = False, home: HomeOption = None) -> 
 
 @app.command("sign-out")
 def sign_out(name: Name, as_json: JsonFlag = False, home: HomeOption = None) -> None:
-    """End every session, link and API token of an account."""
+    """End every sign-in, link and API token of an account."""
     from capsight.services.accounts.signing_in import sign_out_everywhere
 
     person = sign_out_everywhere(open_home(home), name)

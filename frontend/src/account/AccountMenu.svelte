@@ -43,7 +43,7 @@
       : ' You have no password, so you will need a new link.';
     question = {
       title: 'Sign out everywhere?',
-      consequence: `Your sessions in every browser end, and so do your API tokens.${way}`,
+      consequence: `You are signed out in every browser, and your API tokens stop working.${way}`,
       action: 'Sign out everywhere',
       send: () => leave('/api/me/sign-out-everywhere'),
     };

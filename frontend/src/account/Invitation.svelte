@@ -38,7 +38,7 @@
     <Card title="Join “{project}”">
       <p class="quiet">
         {author ? `${author} invites you` : 'You are invited'} as <strong>{role}</strong>: somebody
-        who {ROLE_MEANS[role].replace(/^also/, 'decides on images, and also')}.
+        who {ROLE_MEANS[role]}.
       </p>
       {#if me.account}
         <Form action="Join as {me.name}" send={join} />

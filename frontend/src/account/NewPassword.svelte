@@ -14,7 +14,7 @@
   type="password"
   autocomplete="new-password"
   minlength={SHORTEST}
-  hint="At least {SHORTEST} characters. A few unrelated words make a good one."
+  hint="At least {SHORTEST} characters, such as a few unrelated words."
   {first}
   bind:value
 />

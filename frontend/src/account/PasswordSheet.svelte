@@ -24,13 +24,14 @@
 
 <Sheet title={had ? 'Change your password' : 'Set a password'} {onclose}>
   {#if done}
-    <p role="status">Your password is saved, and your other sessions have ended.</p>
+    <p role="status">Your password is saved, and you are signed out in other browsers.</p>
     <Button onclick={onclose} {@attach (button) => button.focus()}>Done</Button>
   {:else}
     {#if !had && me.admin}
       <p class="quiet">
-        The link that <code>capsight serve</code> printed then stops working, for scripts too, and it
-        prints no new one.
+        From then on you sign in with this name and password. The link that <code>
+          capsight serve
+        </code> printed stops working, for scripts too.
       </p>
     {/if}
     <Form action="Save the password" {send}>

@@ -61,7 +61,7 @@
   function askDisable(name: string) {
     question = {
       title: `Disable ${name}?`,
-      consequence: 'Their sessions and API tokens end at once. Their decisions and roles stay.',
+      consequence: 'They are signed out, and their API tokens end. Their decisions and roles stay.',
       action: 'Disable',
       send: () => change(name, { disabled: true }),
     };
@@ -71,7 +71,7 @@
     const params = { path: { name } };
     question = {
       title: `Sign ${name} out everywhere?`,
-      consequence: 'Their sessions and API tokens end. Their password goes on working.',
+      consequence: 'Their sign-ins and API tokens end. Their password goes on working.',
       action: 'Sign out',
       send: async () =>
         (await attempt(api.POST('/api/admin/people/{name}/sign-out', { params }))).error?.message,

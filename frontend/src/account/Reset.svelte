@@ -27,7 +27,9 @@
 <Loaded {read} what="the reset link">
   {#snippet children({ name })}
     <Card title="Choose a password">
-      <p class="quiet">This signs you in here, and ends your other sessions and API tokens.</p>
+      <p class="quiet">
+        This signs you in here, signs you out elsewhere, and ends your API tokens.
+      </p>
       <Form action="Set the password" {send}>
         <Field label="Name" autocomplete="username" readonly value={name} />
         <NewPassword first bind:value={password} />

@@ -9,8 +9,8 @@
 <Card title="You are not signed in">
   <SignIn {ondone} />
   <p class="quiet">
-    Is this server yours? Open the sign-in link that <code>capsight serve</code> printed. Otherwise, without
-    a password, ask for an invitation or a reset link.
+    No password, or forgot it? Ask an administrator for a link. If this server is yours, open the
+    link that <code>capsight serve</code> printed.
   </p>
 </Card>
 

@@ -10,8 +10,8 @@ export const ROLES: readonly Role[] = ['viewer', 'annotator', 'reviewer', 'owner
 export const ROLE_MEANS: Record<Role, string> = {
   viewer: 'sees everything, and changes nothing',
   annotator: 'decides on the boxes and labels of images',
-  reviewer: 'also changes words, vetoes, undoes anybody’s decisions and updates the detector',
-  owner: 'also manages labels, settings, rounds, sessions and members',
+  reviewer: 'annotates, settles disagreements, undoes anybody’s work and updates the detector',
+  owner: 'annotates, reviews, and manages labels, settings, rounds, sessions and members',
 };
 
 /** Who is signed in. It is loaded before any screen of a project is shown. */
