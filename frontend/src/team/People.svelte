@@ -44,7 +44,7 @@
         <th scope="col">Name</th>
         <th scope="col" title="Entries in the log, undos included">Decisions</th>
         <th scope="col" title="Images finished in sessions">Done</th>
-        <th scope="col" title="Images dealt, and not yet done">Holds</th>
+        <th scope="col" title="Images dealt, and not yet done">In batch</th>
         <th scope="col">Pace</th>
         <th scope="col">Agreement</th>
         {#if me.may('reviewer')}<td></td>{/if}

@@ -30,7 +30,7 @@
       }),
   );
   const nameOf = (label: number) => project.labelName(label);
-  const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+  const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
   const lines = $derived.by(() => {
     const { imports = [], decisions = [] } = read.data ?? {};

@@ -43,7 +43,7 @@
           {/each}
         </ul>
       {:else}
-        <p class="quiet">None waits{focus ? ` in “${focus.name}”` : ''}.</p>
+        <p class="quiet">Nothing to settle{focus ? ` in “${focus.name}”` : ''}.</p>
       {/if}
     {/snippet}
   </Loaded>

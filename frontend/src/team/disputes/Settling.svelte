@@ -138,7 +138,7 @@
         {dispute?.settled_by ? 'Edit this image' : 'Edit that image'}
       </Button>
     {/if}
-    <p class="quiet">Bold boxes are one answer’s alone; dashed ones it rejected.</p>
+    {#if place}<p class="quiet">Bold: only in this answer. Dashed: rejected in it.</p>{/if}
   </footer>
 </main>
 

@@ -92,8 +92,8 @@
     <input class="figure" type="number" bind:value={images} min="1" max={most} required />
   </label>
   <p class="quiet">
-    {chosen.name}{offer.size ? `: ${count(offer.size)} in all` : ''}. The first ones are taken, but
-    for those that wait in another session with this goal.
+    {chosen.name}{offer.size ? `: ${count(offer.size)} in all` : ''}. The first ones are taken,
+    except those that wait in another session with this goal.
   </p>
   <label class={{ half: overlap }}>
     Overlap

@@ -4,7 +4,7 @@
   import { api, attempt } from '../../api/client';
   import { Read } from '../../api/read.svelte';
   import type { Project } from '../../shell/project.svelte';
-  import { count, counted } from '../../ui/words';
+  import { counted } from '../../ui/words';
   import Form from '../Form.svelte';
   import type { Session, Teammate } from '../types';
   import { undone } from '../wording';
@@ -38,6 +38,8 @@
   );
   const preview = $derived(read.stale ? undefined : read.data);
   const what = $derived(preview && undone(preview));
+  const staying = (size: number) =>
+    `${counted(size, what ? 'other decision' : 'decision')} will stay`;
 
   async function send() {
     if (!preview) return 'Wait for the count, and then press Undo.';
@@ -75,13 +77,13 @@
       </strong>
       {#if preview.built_on}
         <p>
-          {count(preview.built_on)} will stay, because later work builds on them: somebody changed the
-          box, or marked the image complete.
+          {staying(preview.built_on)}, because somebody later changed the box or marked the image
+          complete.
         </p>
       {/if}
       {#if preview.vouched}
         <p>
-          {count(preview.vouched)} will stay, because a colleague gave the same answer or a reviewer took
+          {staying(preview.vouched)}, because a colleague gave the same answer or a reviewer took
           it.
         </p>
       {/if}

@@ -6,7 +6,7 @@
   import Card from '../../rounds/Card.svelte';
   import type { Project } from '../../shell/project.svelte';
   import Button from '../../ui/Button.svelte';
-  import { count } from '../../ui/words';
+  import { count, counted } from '../../ui/words';
   import Form from '../Form.svelte';
   import type { MassUndo, Session } from '../types';
   import { moment, undone } from '../wording';
@@ -23,7 +23,7 @@
   let asking: { undo: MassUndo; restores: boolean } | undefined = $state.raw();
 
   const whatOf = (undo: MassUndo) =>
-    `${undone({ ...undo, decisions: undo.undone }) || 'No decisions'} of ${undo.name}`;
+    `${undone({ ...undo, decisions: undo.undone }) || 'The work'} of ${undo.name}`;
 
   function story(undo: MassUndo): string {
     const session = props.sessions.find(({ id }) => id === undo.session_id);
@@ -32,7 +32,8 @@
       `Undone by ${undo.reviewer}, ${moment(undo.created_at)}`,
       session && `in “${session.name}”`,
       undo.since && `since ${moment(undo.since)}`,
-      undo.kept && `${count(undo.kept)} stayed`,
+      undo.finished_at && !undone({ ...undo, decisions: undo.undone }) && 'log unchanged',
+      undo.kept && `${counted(undo.kept, 'other decision')} stayed`,
       undo.restored_at && `put back by ${undo.restorer}`,
       undo.restored_at && clashed && `${count(clashed)} left out for later work`,
     ]
