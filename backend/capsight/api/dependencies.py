@@ -113,7 +113,7 @@ needs_admin = params.Depends(_administrator)
 
 async def _in_person(caller: Caller) -> None:
     if caller.by_api_token:
-        raise ForbiddenError("An API token cannot make passwords or tokens. Sign in to do this.")
+        raise ForbiddenError("An API token cannot give anybody access. Sign in to do this.")
 
 
 needs_person = params.Depends(_in_person)

@@ -7,7 +7,6 @@ import typer
 
 from capsight.cli.console import HomeOption, JsonFlag, open_home, out, print_json, progress_bars
 from capsight.cli.data import _count
-from capsight.core.errors import InputError
 
 if TYPE_CHECKING:
     from capsight.services.keeping.archive import ImageFolder
@@ -33,11 +32,6 @@ def backup(
     """Write the database, the rounds and the uploads into one file. People can go on working."""
     from capsight.services.keeping.backing_up import back_up
 
-    if not file.suffix and not file.expanduser().exists():
-        raise InputError(
-            f"There is no folder {file}. Make or mount it first, or give a file's name, "
-            "such as backup.zip."
-        )
     with progress_bars() as progress:
         report = back_up(open_home(home), file, progress)
     if as_json:

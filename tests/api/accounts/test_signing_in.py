@@ -160,6 +160,18 @@ def test_changing_a_password_ends_other_sessions_and_keeps_tokens(visit):
     assert [change("a guess", NEW) for _ in range(3)] == [422, 422, 429]
 
 
+def test_an_owners_token_invites_nobody(home, visit):
+    browser, script = visit("owner-1"), visit()
+    script.headers.update(
+        bearer(browser.post("/api/me/tokens", json={"name": "x"}).json()["token"])
+    )
+    invitation = {"url": "/api/projects/p/invitations", "json": {"role": "owner"}}
+    assert (script.post(**invitation).status_code, browser.post(**invitation).status_code) == (
+        403,
+        200,
+    )
+
+
 def test_tokens_are_shown_once_expire_and_make_no_others(home, visit):
     browser, script = visit("reviewer-1"), visit()
     made = browser.post("/api/me/tokens", json={"name": "nightly", "days": 3}).json()

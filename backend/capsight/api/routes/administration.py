@@ -40,7 +40,7 @@ def list_people(home: OpenHome) -> list[PersonView]:
     return people.list_people(home)
 
 
-@router.patch("/people/{name}")
+@router.patch("/people/{name}", dependencies=[needs_person])
 def change_person(home: OpenHome, name: str, change: PersonIn) -> PersonView:
     """409 for the last administrator."""
     return people.change_person(home, name, admin=change.admin, disabled=change.disabled)

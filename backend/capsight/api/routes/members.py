@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request
 
-from capsight.api.dependencies import Caller, OpenHome, PathId, needs
+from capsight.api.dependencies import Caller, OpenHome, PathId, needs, needs_person
 from capsight.api.routes.entrance import Typed
 from capsight.api.schemas import Body
 from capsight.core.words import Role
@@ -48,7 +48,7 @@ def list_invitations(home: OpenHome, project: str) -> list[InvitationView]:
     return invitations.list_invitations(home, project)
 
 
-@router.post("/invitations", dependencies=[needs(Role.OWNER)])
+@router.post("/invitations", dependencies=[needs(Role.OWNER), needs_person])
 def invite(
     request: Request, home: OpenHome, caller: Caller, project: str, new: InvitationIn
 ) -> NewInvitation:

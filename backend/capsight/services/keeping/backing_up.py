@@ -101,6 +101,11 @@ def _destination(target: Path, own: list[Path]) -> Path:
     with writing_to(target):
         if target.is_dir():
             target /= f"capsight-{now():%Y%m%d-%H%M%S}.zip"
+        elif not target.suffix and not target.exists():
+            raise InputError(
+                f"There is no folder {target}. Make or mount it first, or give a file's name, "
+                "such as backup.zip."
+            )
         if any(map(target.is_relative_to, own)):
             raise InputError(
                 f"{target} is inside the home, and would be lost with it. Choose a place outside."
