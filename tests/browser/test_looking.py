@@ -107,7 +107,7 @@ def test_each_empty_state_names_the_next_step(home, link, screen):
     screen.requests_may_fail = True
     origin, main = link.split("/sign-in")[0], screen.page.get_by_role("main")
     screen.page.goto(origin)
-    expect(main).to_contain_text("Open the sign-in link")
+    expect(main).to_contain_text("Ask an administrator for a link")
     screen.page.goto(link)
     expect(main).to_contain_text("capsight import")
 

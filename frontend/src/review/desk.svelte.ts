@@ -49,6 +49,10 @@ export class Desk {
   inherit(): () => void {
     return this.#drawer.inherit(({ letters, refusals }) => {
       for (const letter of letters) this.outbox.add({ ...letter, inherited: true });
+      for (const [id, shown] of this.images) {
+        const own = letters.filter((one) => one.image.id === id && one.session === this.session());
+        if (own.length) this.images.set(id, withUnsaved(shown, own));
+      }
       this.refusals = [...this.refusals, ...refusals];
       this.#keep();
     });
