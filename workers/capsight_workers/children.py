@@ -23,15 +23,15 @@ Process = subprocess.Popen[bytes]
 def spawn(
     module: str, *arguments: str, environment: Mapping[str, str] | None = None, talks: bool = False
 ) -> Process:
-    # -P keeps files of the current folder from being imported in place of libraries. A session of
-    # its own keeps Ctrl-C from reaching the child, where it would count as a crash. It also keeps
-    # training from using up the server's share of the cores.
+    # -P keeps files of the current folder from being imported in place of libraries. A group of
+    # its own keeps Ctrl-C from reaching the child, where it would count as a crash. A session
+    # would too, but Linux gives each session an equal share of the CPU, whatever its priority.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", f"capsight_workers.{module}", *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE if talks else None,
         env=environment,
-        start_new_session=True,
+        process_group=0,
     )
 
 

@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-NICENESS = 19
-"""Next to nothing of a contested core, and all of an idle one."""
+NICENESS = 10
+"""About a tenth of a contested core, and all of an idle one."""
 
 
 def step_back() -> None:
@@ -17,7 +17,3 @@ def step_back() -> None:
     for thread in threads or [0]:
         with suppress(OSError):  # It has ended, or is lower still.
             os.setpriority(os.PRIO_PROCESS, thread, NICENESS)
-    # Linux may share the cores among sessions first, and a session has a niceness of its own.
-    if os.getsid(0) == os.getpid():
-        with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(NICENESS), encoding="ascii")
